@@ -1,0 +1,73 @@
+"""Times Bayes factors and regions through the public API, in calls of the yardstick."""
+
+import timeit
+
+import numpy as np
+from grid_baseline import grid_bayes_factor
+
+import prereg
+
+MODELS = {
+    "half-normal": prereg.HalfNormal,
+    "normal": lambda size: prereg.Normal(size, size / 2),
+    "uniform": lambda size: prereg.Uniform(0, 2 * size),
+    "half-Cauchy": prereg.HalfCauchy,
+    "Cauchy": lambda size: prereg.Cauchy(0, size),
+    "t, truncated": lambda size: prereg.StudentT(size, size / 2, 3, truncate=True),
+}
+
+
+def seconds(call, repeat=5):
+    return min(timeit.repeat(call, number=1, repeat=repeat))
+
+
+def yardstick():
+    return seconds(lambda: [grid_bayes_factor(114, 21, 30, 56) for _ in range(300)], 7) / 300
+
+
+def each(function, cases):
+    return seconds(lambda: [function(*case) for case in cases]) / len(cases)
+
+
+def inputs(rng, count):
+    se = 10 ** rng.uniform(-2, 2, count)
+    return se * rng.normal(1, 2.5, count), se, se * 10 ** rng.uniform(-0.5, 1.3, count)
+
+
+def one_model(model, df, rng):
+    cases = [(e, se, model(size), df) for e, se, size in np.transpose(inputs(rng, 60)).tolist()]
+    estimate, se, size = inputs(rng, 20_000)
+    many = seconds(lambda: prereg.bayes_factor(estimate, se, model(size), df), 3) / 20_000
+    some = estimate[:500], se[:500], model(size[:500]), df
+    regions = seconds(lambda: prereg.robustness_region(*some), 2) / 500
+    unit = yardstick()
+    one, region = each(prereg.bayes_factor, cases), each(prereg.robustness_region, cases)
+    return f"{one / unit:.1f} | 1/{unit / many:.1f} | {region / unit:.0f} | {regions / unit:.1f}"
+
+
+def jzs(rng):
+    try:
+        from pingouin import bayesfactor_ttest
+    except ImportError:
+        print("\nInstall pingouin to time the JZS Bayes factor beside it.")
+        return
+    t, n = rng.normal(1, 2, 20_000), rng.integers(10, 200, 20_000)
+    cases = list(zip(t[:50].tolist(), n[:50].tolist(), strict=True))
+    theirs = each(bayesfactor_ttest, cases)
+    one = each(prereg.jzs_bayes_factor, cases)
+    many = seconds(lambda: prereg.jzs_bayes_factor(t, n)) / t.size
+    print(f"\nJZS, times as fast as pingouin: one {theirs / one:.0f}, array {theirs / many:.0f}")
+
+
+def main(rng):
+    print(f"One yardstick call: {yardstick() * 1e6:.0f} us\n")
+    print("| H1 | df | One B | B in an array | One region | Region in an array |")
+    print("|---|---|---|---|---|---|")
+    for name, model in MODELS.items():
+        for df in (3, 30, 3000, None):
+            print(f"| {name} | {df or 'normal'} | {one_model(model, df, rng)} |", flush=True)
+    jzs(rng)
+
+
+if __name__ == "__main__":
+    main(np.random.default_rng())

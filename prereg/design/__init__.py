@@ -1,0 +1,1 @@
+"""Sample size and the chance of each verdict, by simulation."""

@@ -1,0 +1,1 @@
+"""A plan and its estimates to results."""

@@ -1,0 +1,1 @@
+"""Models, likelihoods, Bayes factors and regions. Arrays in, arrays out."""

@@ -1,0 +1,127 @@
+"""How well a model predicts an estimate: the integral of model times likelihood.
+
+Everything is in standard errors, so the estimate is z. Two normals have a closed form. Where
+one of the two is a t, its precision is integrated numerically. Where both are, only the ratio of
+their precisions is: the common factor integrates to another t.
+"""
+
+import math
+
+import numpy as np
+from scipy import special
+
+from prereg.evidence import mixture
+from prereg.evidence.densities import (
+    HALF_LOG_2PI,
+    NORMAL_DF,
+    Real,
+    anywhere,
+    log_cdf,
+    log_gamma_constant,
+    log_mean_pdf,
+    log_pdf,
+    log_t_constant,
+)
+from prereg.evidence.shape import Shape, take
+
+
+def _two_normals(
+    z: Real, centre: Real, noise: Real, spread: Real, cut: bool, log_weight: Real
+) -> tuple[Real, Real]:
+    """N(z; centre, noise + spread), times the posterior mass above zero if cut."""
+    inverse = 1 / (noise + spread)
+    exponent = log_weight - 0.5 * (z - centre) ** 2 * inverse
+    factor = np.sqrt(inverse)
+    if cut:
+        ratio = np.sqrt(spread / noise)
+        x = (z * ratio + centre / ratio if anywhere(centre != 0) else z * ratio) * factor
+        if np.minimum.reduce(x, axis=None, initial=0) > -30:
+            factor = factor * special.ndtr(x)
+        else:
+            exponent = exponent + special.log_ndtr(x)
+    return exponent, factor
+
+
+def _t_likelihood(
+    u: Real, z: Real, df: Real, centre: Real, scale: Real, cut: bool
+) -> tuple[Real, Real]:
+    weight = 0.5 * df * (u - np.expm1(u))
+    return _two_normals(z, centre, np.exp(-u), scale * scale, cut, weight)
+
+
+def _t_model(u: Real, z: Real, df: Real, centre: Real, scale: Real, cut: bool) -> tuple[Real, Real]:
+    weight = 0.5 * df * (u - np.expm1(u))
+    return _two_normals(z, centre, 1.0, scale * scale * np.exp(-u), cut, weight)
+
+
+def _two_ts(
+    u: Real, z: Real, df: Real, centre: Real, scale: Real, model_df: Real, cut: bool
+) -> tuple[Real, Real]:
+    both = df + model_df
+    log_rate = np.log1p(model_df / both * np.expm1(u))
+    rate = both * np.exp(log_rate)
+    spread = scale * scale * np.exp(-u)
+    total = 1 + spread
+    miss = (z - centre) ** 2 / total
+    exponent = 0.5 * (model_df * u - (both + 1) * (log_rate + np.log1p(miss / rate)))
+    if cut:
+        x = (z * spread + centre) / np.sqrt(spread) * np.sqrt((both + 1) / total / (rate + miss))
+        exponent += log_cdf(x, both + 1)
+    return exponent, total**-0.5
+
+
+def log_overlap(z: Real, df: Real, bell: Shape) -> Real:
+    """ln of the integral of bell times likelihood: above zero if cut, and not renormalised."""
+    centre, scale, model_df, cut, _ = bell
+    if df is None and model_df is None:
+        exponent, factor = _two_normals(z, centre, 1.0, scale * scale, cut, -HALF_LOG_2PI)
+        return exponent + np.log(factor)
+    distance = abs(z - centre)
+    if cut and anywhere(centre < 0):
+        distance = np.maximum(distance, -np.minimum(z, centre))
+    if model_df is None:
+        nodes = mixture.window(df, distance, scale)
+        if anywhere(distance > 100):
+            nodes = mixture.narrowed(nodes, df, distance / scale, np.minimum(z, 0) * cut)
+        area = mixture.integrate(_t_likelihood, nodes, z, df, centre, scale, cut)
+        return area + log_gamma_constant(0.5 * df) - HALF_LOG_2PI
+    own = mixture.window(model_df, distance / scale, 1 / scale)
+    constant = log_gamma_constant(0.5 * model_df)
+    if df is None:
+        area = mixture.integrate(_t_model, own, z, model_df, centre, scale, cut)
+        return area + constant - HALF_LOG_2PI
+    other = mixture.window(df, distance, scale)
+    nodes = mixture.Window(
+        own.low - other.high, own.high - other.low, np.maximum(own.step, other.step)
+    )
+    both = df + model_df
+    constant = constant + log_gamma_constant(0.5 * df) - log_gamma_constant(0.5 * both)
+    area = mixture.integrate(_two_ts, nodes, z, df, centre, scale, model_df, cut)
+    return area + constant + log_t_constant(both)
+
+
+def _log_marginal(z: Real, df: Real, model: Shape) -> Real:
+    if model.flat:
+        return log_mean_pdf(model.start - z, model.width, df)
+    area = log_overlap(z, df, model)
+    if not model.cut:
+        return area
+    return area - model.log_kept() if anywhere(model.start != 0) else area + math.log(2)
+
+
+def log_bf(z: Real, df: Real, h1: Shape, h0: Shape | None = None) -> Real:
+    """ln B10. Arguments are floats or one-dimensional arrays; H0 defaults to the point zero."""
+    if df is not None and anywhere(normal := df > NORMAL_DF):
+        if np.all(normal):
+            return log_bf(z + np.zeros_like(df), None, h1, h0)
+        result = np.empty(normal.shape)
+        for rows in (normal, ~normal):
+            result[rows] = log_bf(take(z, rows), df[rows], h1.take(rows), h0 and h0.take(rows))
+        return result
+    null = log_pdf(z, df) if h0 is None else _log_marginal(z, df, h0)
+    return _log_marginal(z, df, h1) - null
+
+
+def log_likelihood(miss: Real, df: Real) -> Real:
+    """ln of the likelihood, `miss` standard errors from the estimate. df may be infinite."""
+    return log_pdf(miss, None if df is None else np.minimum(df, 1e30))

@@ -1,0 +1,92 @@
+"""Integrates over the precision of a t, which is a gamma mixture of normals.
+
+Given the effect, the log precision has a log-gamma density of known shape. So one trapezoid
+step gives the same relative error (about 1e-10) for every effect, and only the range depends
+on the data.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prereg.evidence.densities import Real
+
+# Takes the nodes and the parameters. Gives (exponent, factor): the integrand is factor e^exponent.
+Integrand = Callable[..., tuple[Real, Real]]
+
+_TAIL = 21.0  # the range ends where the integrand has fallen by e^21
+_BLOCK = 16_384  # values worked on at once, to stay in the processor's cache
+
+
+class Window(NamedTuple):
+    low: Real
+    high: Real
+    step: Real
+
+
+def _left_tail(shape: Real) -> Real:
+    fall = _TAIL / shape
+    return fall + 1 - np.exp(-fall - (2 * fall) ** 0.5)
+
+
+def window(df: Real, distance: Real, width: Real) -> Window:
+    """The log precisions that matter for a unit t, `distance` from a model `width` wide."""
+    a = 0.5 * df
+    spread = distance * distance
+    low = np.maximum(
+        -np.log1p(spread / df) - _left_tail(a),
+        -np.log1p((spread + width * width) / df) - _left_tail(a + 0.5),
+    )
+    fall = _TAIL / (a + 0.5)
+    high = np.log((1 + 1 / df) * (1 + fall + (2 * fall) ** 0.5))
+    return Window(low, high, 0.82 / (a + 3.6) ** 0.5)
+
+
+def narrowed(nodes: Window, df: Real, widths: Real, gap: Real) -> Window:
+    """Cuts the range where a wide model covers the estimate, `widths` of its SDs away.
+
+    `gap` is the estimate's distance from the model's support.
+    """
+    shape = np.maximum(0.5 * df - widths * widths / 8, 1e-9)
+    low = np.log(2 * shape / (df + gap * gap)) - _left_tail(shape)
+    return nodes._replace(low=np.maximum(nodes.low, low))
+
+
+def _log_sum(exponent: Real, factor: Real) -> Real:
+    peak = np.maximum.reduce(exponent)
+    exponent -= peak
+    terms = np.exp(exponent, out=exponent)
+    terms *= factor
+    return peak + np.log(np.add.reduce(terms))
+
+
+def _rows(value: Any, rows: Real) -> Any:
+    return value[rows] if isinstance(value, np.ndarray) else value
+
+
+def integrate(integrand: Integrand, nodes: Window, *parameters: Any) -> Real:
+    """ln of the integral. Arguments are floats or one-dimensional arrays of one length.
+
+    `nodes.low` is an array whenever any parameter is.
+    """
+    low, high, step = nodes
+    count = (high - low) / step + 2
+    if not isinstance(count, np.ndarray):
+        u = high - step * np.arange(float(int(count)))
+        return _log_sum(*integrand(u, *parameters)) + np.log(step)
+    if count.size * count.max(initial=0) <= _BLOCK:
+        u = high - step * np.arange(float(int(count.max(initial=1))))[:, None]
+        return _log_sum(*integrand(u, *parameters)) + np.log(step)
+    # Rows that need about as many nodes go together, so that few are wasted.
+    count = count.astype(np.int64)
+    order = np.argsort(-count, kind="stable")
+    result = np.empty(count.size)
+    start = 0
+    while start < count.size:
+        most = int(count[order[start]])
+        rows = order[start : start + max(1, _BLOCK // most)]
+        u = _rows(high, rows) - _rows(step, rows) * np.arange(float(most))[:, None]
+        result[rows] = _log_sum(*integrand(u, *(_rows(value, rows) for value in parameters)))
+        start += rows.size
+    return result + np.log(step)

@@ -1,0 +1,116 @@
+"""The robustness region: the unbroken range of sizes of H1 that give one verdict (Dienes 2019)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from prereg.evidence import roots
+from prereg.evidence.densities import Real, log_difference
+from prereg.evidence.marginal import log_bf, log_likelihood
+from prereg.evidence.shape import Shape, take
+from prereg.evidence.verdicts import Threshold
+
+# The scan, in ln(size): close where B turns, and far apart where it follows a power law.
+_CLOSE = np.linspace(0, 1, 22)
+_BELOW = np.array([-21.0, -12.0, -7.0, -4.5])
+_ABOVE = np.array([4.5, 7.0, 11.0, 18.0, 28.0])
+_ROWS_AT_ONCE = 2_000
+
+
+class Family(NamedTuple):
+    """The models that a region ranges over: the registered one, with `moving` and width times k.
+
+    The size that is reported is `base + k * unit`, a distance from the null.
+    """
+
+    model: Shape
+    fixed: Real
+    moving: Real
+    base: Real
+    unit: Real
+
+    def at(self, k: Real, rows: Real = slice(None)) -> Shape:
+        _, width, df, cut, flat = self.model
+        start = take(self.fixed, rows) + k * take(self.moving, rows)
+        return Shape(start, k * take(width, rows), take(df, rows), cut, flat)
+
+
+def family(model: Shape, scale_alone: bool = False) -> Family:
+    """A zero-centred bell varies its scale, and a uniform that starts at or above zero its far
+    limit. Any other model is stretched about the null, unless `scale_alone` holds its centre.
+    """
+    start, width = model.start, model.width
+    if model.flat:
+        stretched = start < 0
+        moving = start * stretched
+        return Family(model, start - moving, moving, start - moving, width + moving)
+    if scale_alone:
+        return Family(model, start, 0.0, 0.0, width)
+    return Family(model, 0.0, start, 0.0, abs(start) + width * (start == 0))
+
+
+def _scan(z: Real, models: Family) -> Real:
+    """ln k for each row: the registered model, a grid, and the model that sits on the estimate."""
+    reach = np.log(np.maximum(np.maximum(np.abs(z), np.abs(z - models.fixed)), 1))[:, None]
+    extent = np.maximum(np.abs(models.moving), models.model.width) + np.zeros_like(z)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        aim = np.log(np.abs((z - models.fixed) / models.unit))
+    shift = np.log(extent)[:, None]
+    close = (2 * reach + 5) * _CLOSE - reach - 2.5
+    x = np.hstack([_BELOW - reach, close, _ABOVE + reach, shift, aim[:, None] + shift]) - shift
+    x[:, -1] = np.clip(x[:, -1], x[:, 1], x[:, -4]) + 1e-7
+    x.sort(axis=1)
+    return x
+
+
+def _log_stretches(z: Real, df: Real, models: Family, above: Real, below: Real) -> Real:
+    def f(x: Real, rows: Real) -> Real:
+        return log_bf(z[rows], take(df, rows), models.at(np.exp(x), rows))
+
+    each = np.arange(z.size)
+    x = _scan(z, models)
+    y = f(x.ravel(), each.repeat(x.shape[1])).reshape(x.shape)
+    own = y[each, np.abs(x).argmin(axis=1)]
+    floor = np.where(own > above, above, np.where(own < below, -np.inf, below))
+    ceiling = np.where(own > above, np.inf, np.where(own < below, below, above))
+    roots.expose_peaks(f, x, y, floor, ceiling)
+
+    outside = (y < floor[:, None]) | (y > ceiling[:, None])
+    left, right = outside & (x < 0), outside & (x > 0)
+    low_rows, high_rows = left.any(axis=1).nonzero()[0], right.any(axis=1).nonzero()[0]
+    last = x.shape[1] - 1
+    low_out, high_out = last - left[low_rows, ::-1].argmax(axis=1), right[high_rows].argmax(axis=1)
+    rows = np.concatenate([low_rows, high_rows])
+    out = np.concatenate([low_out, high_out])
+    pair = np.array([out, np.concatenate([low_out + 1, high_out - 1])])
+    level = np.where(y[rows, out] > ceiling[rows], ceiling[rows], floor[rows])
+    found = roots.crossing(f, rows, level, x[rows, pair], y[rows, pair])
+
+    # Past the scan, B falls as 1 / size. So a limit beyond floating point still has a logarithm.
+    high = x[:, last] + y[:, last] - floor
+    low = np.full(z.size, -np.inf)
+    if models.model.df is not None:
+        # A t model's tail adds size^df to the B of a point, however narrow the model is.
+        point = log_likelihood(z - models.fixed, df) - log_likelihood(z, df)
+        drop = log_difference(np.maximum(floor, point), point) - log_difference(y[:, 0], point)
+        low = np.where(point < floor, x[:, 0] + drop / models.model.df, low)
+    low[low_rows], high[high_rows] = found[: low_rows.size], found[low_rows.size :]
+    return np.array([low, high])
+
+
+def log_limits(
+    z: Real, df: Real, models: Family, threshold: Threshold, h0: Shape | None = None
+) -> Real:
+    """ln of the two limits, in standard errors. `z` is an array with a value for each row."""
+    # Another H0 divides B by a constant, which is the same as moving the thresholds.
+    shift = np.zeros(z.size) + (0.0 if h0 is None else log_bf(z, df, h0))
+    above, below = threshold.logs
+    parts = [np.empty((2, 0))]
+    for start in range(0, z.size, _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        some = Family(models.model.take(rows), *(take(value, rows) for value in models[1:]))
+        parts.append(
+            _log_stretches(z[rows], take(df, rows), some, above + shift[rows], below + shift[rows])
+        )
+    with np.errstate(divide="ignore"):
+        return np.logaddexp(np.log(models.base), np.hstack(parts) + np.log(models.unit))

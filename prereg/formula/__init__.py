@@ -1,0 +1,1 @@
+"""The one expression language: parse, print, evaluate on NumPy."""

@@ -1,0 +1,1 @@
+"""Observed summaries to the steps that give estimates."""

@@ -1,0 +1,1 @@
+"""Raw tables to summaries: reading, steps, estimators and models."""

@@ -1,0 +1,1 @@
+"""JSON Schemas of the plan, the observations and the results."""
