@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from prereg.evidence.models import StudentT as StudentT
     from prereg.evidence.models import Uniform as Uniform
     from prereg.study import check as check
+    from prereg.study import design as design
     from prereg.study import freeze as freeze
     from prereg.study import preview as preview
     from prereg.study import run as run
-    from prereg.study import simulate as simulate
     from prereg.verification import verify as verify
 
 # Loaded on first use, so that one Bayes factor doesn't pay for YAML, templates and tables.
@@ -29,7 +29,7 @@ _HOMES = {
     "errors": "InputError PreregError",
     "evidence.api": "bayes_factor jzs_bayes_factor robustness_region",
     "evidence.models": "Cauchy HalfCauchy HalfNormal Normal StudentT Uniform",
-    "study": "check freeze preview run simulate",
+    "study": "check design freeze preview run",
     "verification": "verify",
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -28,6 +28,8 @@ class Problem(NamedTuple):
     message: str
     remedy: str = ""
     level: Level = "error"
+    # It quotes raw data, so it may be shown to the user but not put in a report.
+    private: bool = False
 
     def __str__(self) -> str:
         label = "" if self.level == "error" else f"{self.level}: "
@@ -73,8 +75,8 @@ class Problems(list[Problem]):
             raise InputError(self)
 
 
-def refuse(place: Place, message: str, remedy: str = "") -> InputError:
-    return InputError([Problem(place, message, remedy)])
+def refuse(place: Place, message: str, remedy: str = "", private: bool = False) -> InputError:
+    return InputError([Problem(place, message, remedy, private=private)])
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:

@@ -18,6 +18,8 @@ SUMMARY_TABLE_BYTES = 20_000_000
 WORKBOOK_BYTES = 200_000_000
 WORKBOOK_CELLS = 10_000_000
 DATA_FILES = 50_000
+TABLE_ROWS = 20_000
+LOCK_BYTES = 5_000_000
 PROBLEMS = 200
 
 # In standard errors. Beyond these, double precision no longer gives ln B its digits.

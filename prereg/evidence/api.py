@@ -11,7 +11,7 @@ from prereg.evidence.densities import Real, anywhere
 from prereg.evidence.jzs import DEFAULT_SCALE, log_jzs
 from prereg.evidence.marginal import log_bf
 from prereg.evidence.models import Model, checked, checked_df
-from prereg.evidence.shape import Shape
+from prereg.evidence.shape import Shape, facing_right
 from prereg.evidence.verdicts import Threshold, bf_from_log
 
 OUT_OF_RANGE = (
@@ -36,7 +36,7 @@ class Region(NamedTuple):
     log_high: Real
 
 
-class Problem(NamedTuple):
+class Arguments(NamedTuple):
     """Checked arguments in standard errors, as floats or flat arrays, with H1 facing right."""
 
     z: Real
@@ -61,7 +61,7 @@ def _flatten(values: list[Real]) -> tuple[list[Real], tuple[int, ...] | None]:
     ], size
 
 
-def prepare(estimate: Real, se: Real, h1: Model, df: Real, h0: Model | None = None) -> Problem:
+def prepare(estimate: Real, se: Real, h1: Model, df: Real, h0: Model | None = None) -> Arguments:
     if not isinstance(h1, Model) or not (h0 is None or isinstance(h0, Model)):
         raise ArgumentError("h1 and h0 must be models, such as prereg.HalfNormal(sd=56).")
     if h0 is not None and h0.shape.cut:
@@ -72,19 +72,12 @@ def prepare(estimate: Real, se: Real, h1: Model, df: Real, h0: Model | None = No
     z, cut, flat = estimate / se, h1.shape.cut, h1.shape.flat
     model = Shape(start / se, width / se, model_df, cut, flat)
     null = h0 and Shape(rest[0], rest[1], rest[2], False, h0.shape.flat).over(se)
-    left = start + width <= 0 if flat else start < 0
-    if anywhere(left):
-        z = z * (1 - 2 * left)
-        model = _mirror(model, left)
-        null = null and _mirror(null, left)
+    sign, model, null = facing_right(model, null)
+    z = z * sign
     fine = model.computable(z) & (null is None or null.computable(z))
     if not (fine.all() if isinstance(fine, np.ndarray) else fine):
         raise ArgumentError(f"{OUT_OF_RANGE}. Check that all are in the same units.")
-    return Problem(z, se, df, model, null, size)
-
-
-def _mirror(model: Shape, rows: Real) -> Shape:
-    return model._replace(start=np.where(rows, model.mirrored().start, model.start)[()])
+    return Arguments(z, se, df, model, null, size)
 
 
 def _shaped(values: Real, size: tuple[int, ...] | None) -> Real:

@@ -80,5 +80,5 @@ def t_quantile(p: Real, df: Real) -> Real:
     return special.stdtrit(df, p)
 
 
-def two_sided_p(t: Real, df: Real) -> Real:
+def two_sided_p(t: Real, df: Real = math.inf) -> Real:
     return 2 * special.stdtr(df, -np.abs(t))

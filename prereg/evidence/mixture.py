@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prereg.evidence.densities import Real
+from prereg.evidence.shape import take
 
 # Takes the nodes and the parameters. Gives (exponent, factor): the integrand is factor e^exponent.
 Integrand = Callable[..., tuple[Real, Real]]
@@ -61,10 +62,6 @@ def _log_sum(exponent: Real, factor: Real) -> Real:
     return peak + np.log(np.add.reduce(terms))
 
 
-def _rows(value: Any, rows: Real) -> Any:
-    return value[rows] if isinstance(value, np.ndarray) else value
-
-
 def integrate(integrand: Integrand, nodes: Window, *parameters: Any) -> Real:
     """ln of the integral. Arguments are floats or one-dimensional arrays of one length.
 
@@ -86,7 +83,7 @@ def integrate(integrand: Integrand, nodes: Window, *parameters: Any) -> Real:
     while start < count.size:
         most = int(count[order[start]])
         rows = order[start : start + max(1, _BLOCK // most)]
-        u = _rows(high, rows) - _rows(step, rows) * np.arange(float(most))[:, None]
-        result[rows] = _log_sum(*integrand(u, *(_rows(value, rows) for value in parameters)))
+        u = take(high, rows) - take(step, rows) * np.arange(float(most))[:, None]
+        result[rows] = _log_sum(*integrand(u, *(take(value, rows) for value in parameters)))
         start += rows.size
     return result + np.log(step)

@@ -7,6 +7,7 @@ import numpy as np
 from prereg.evidence import roots
 from prereg.evidence.densities import Real, log_difference
 from prereg.evidence.marginal import log_bf, log_likelihood
+from prereg.evidence.models import PARAMETERS
 from prereg.evidence.shape import Shape, take
 from prereg.evidence.verdicts import Threshold
 
@@ -114,3 +115,9 @@ def log_limits(
         )
     with np.errstate(divide="ignore"):
         return np.logaddexp(np.log(models.base), np.hstack(parts) + np.log(models.unit))
+
+
+def varied(distribution: str, centred: bool) -> str:
+    """The parameter in whose units a region is given."""
+    names = PARAMETERS[distribution]
+    return "limit" if distribution == "uniform" else names[len(names) > 1 and centred]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prereg import limits
-from prereg.evidence.densities import Real, log_cdf, log_pdf
+from prereg.evidence.densities import Real, anywhere, log_cdf, log_pdf
 
 
 class Shape(NamedTuple):
@@ -71,3 +71,15 @@ class Shape(NamedTuple):
 def take(value: Real, rows: Real) -> Real:
     """Selects rows of an array. One value stands for every row."""
     return value[rows] if isinstance(value, np.ndarray) and value.ndim else value
+
+
+def facing_right(h1: Shape, h0: Shape | None) -> tuple[Real, Shape, Shape | None]:
+    """Mirrors both models where H1 lies left of zero. Gives the sign for the estimate too."""
+    left = h1.start + h1.width <= 0 if h1.flat else h1.start < 0
+    if not anywhere(left):
+        return 1, h1, h0
+
+    def turned(model: Shape) -> Shape:
+        return model._replace(start=np.where(left, model.mirrored().start, model.start)[()])
+
+    return 1 - 2 * left, turned(h1), h0 and turned(h0)

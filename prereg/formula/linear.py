@@ -1,0 +1,114 @@
+"""Reduces a formula to a weighted sum, to see what it says whatever way it was written."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from prereg.formula.evaluate import FUNCTIONS, Evaluator
+from prereg.formula.tree import Expr, number
+
+# A weighted sum up to its scale: two sums have the same one if they are proportional.
+Direction = tuple[tuple[str, float], ...]
+_ATOM = "#"
+
+
+class Form(NamedTuple):
+    """`constant` plus a weight for each term. A term that starts with # isn't linear.
+
+    `inner` holds the linear parts inside such terms, and `inputs` all that the form rests on.
+    """
+
+    terms: Mapping[str, float]
+    constant: float = 0.0
+    inner: frozenset[Direction] = frozenset()
+    inputs: frozenset[str] = frozenset()
+
+    @property
+    def direction(self) -> Direction:
+        return _direction(self.terms)
+
+    @property
+    def linear(self) -> bool:
+        return not any(key.startswith(_ATOM) for key in self.terms)
+
+    @property
+    def parts(self) -> frozenset[Direction]:
+        """The largest linear parts."""
+        plain = {key: weight for key, weight in self.terms.items() if not key.startswith(_ATOM)}
+        return (self.inner | {self.direction, _direction(plain)}) - {()}
+
+
+def _direction(terms: Mapping[str, float]) -> Direction:
+    keys = sorted(terms)
+    return tuple((key, float(f"{terms[key] / terms[keys[0]]:.9g}")) for key in keys)
+
+
+def constant(value: float) -> Form:
+    return Form({}, value)
+
+
+def variable(key: str) -> Form:
+    return Form({key: 1.0}, inputs=frozenset([key]))
+
+
+def weighted(parts: Iterable[tuple[float, Form]]) -> Form:
+    terms: dict[str, float] = {}
+    offset = 0.0
+    inner: set[Direction] = set()
+    inputs: set[str] = set()
+    for weight, form in parts:
+        offset += weight * form.constant
+        inner |= form.inner
+        inputs |= form.inputs
+        for key, own in form.terms.items():
+            added = weight * own
+            terms[key] = terms.get(key, 0.0) + added
+            if abs(terms[key]) <= 1e-12 * abs(added) < math.inf:
+                del terms[key]
+    return Form(terms, offset, frozenset(inner), frozenset(inputs))
+
+
+class Algebra:
+    """`leaf` says what each name stands for."""
+
+    def __init__(self, leaf: Callable[[str], Form]) -> None:
+        self.leaf = leaf
+        self._atoms: dict[object, str] = {}
+
+    def atom(self, label: object, parts: Iterable[Form] = ()) -> Form:
+        forms = list(parts)
+        shapes = [(form.direction, _lead(form), form.constant) for form in forms]
+        identity = label, tuple(sorted(shapes) if label in ("*", "min", "max") else shapes)
+        key = self._atoms.setdefault(identity, f"{_ATOM}{len(self._atoms)}")
+        inner = frozenset().union(*(form.parts for form in forms))
+        return Form({key: 1.0}, 0.0, inner, frozenset().union(*(form.inputs for form in forms)))
+
+    def form(self, expr: Expr) -> Form:
+        op = expr.value if expr.op == "call" else expr.op
+        if expr.op == "number":
+            return constant(expr.value)
+        if expr.op == "name":
+            return self.leaf(expr.value)
+        parts = [self.form(arg) for arg in expr.args]
+        numeric = op in FUNCTIONS or expr.op in ("^", "/", "compare", "and", "or", "not", "if")
+        if numeric and not any(part.terms for part in parts):
+            folded = expr._replace(args=tuple(number(part.constant) for part in parts))
+            return constant(float(Evaluator().evaluate(folded)))
+        if expr.op in ("+", "-", "negate"):
+            signs = {"+": (1, 1), "-": (1, -1), "negate": (-1,)}[op]
+            return weighted(zip(signs, parts, strict=True))
+        if expr.op not in ("*", "/"):
+            return self.atom(op if expr.op == "call" else (op, expr.value), parts)
+        a, b = parts
+        if not b.terms:
+            weight = b.constant if op == "*" else 1 / b.constant if b.constant else math.nan
+            return weighted([(weight, a)])
+        if op == "*" and not a.terms:
+            return weighted([(a.constant, b)])
+        # Constant factors come outside, so that a / (2 * b) is seen to be half of a / b.
+        weight = _lead(a) * _lead(b) if op == "*" else _lead(a) / _lead(b)
+        return weighted([(weight, self.atom(op, [weighted([(1 / _lead(x), x)]) for x in parts]))])
+
+
+def _lead(form: Form) -> float:
+    return float(f"{form.terms[min(form.terms)]:.12g}") if form.terms else form.constant or 1.0

@@ -1,0 +1,181 @@
+"""Text to a tree. Nothing is executed, and any word but if, else, and, or, not and in is a name."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from prereg import limits
+from prereg.errors import PreregError, quoted
+from prereg.formula.tree import POWER, Expr, name, number
+from prereg.numerals import read_number, straighten
+
+KEYWORDS = frozenset({"if", "else", "and", "or", "not", "in"})
+_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_SPELLINGS = {"×": "*", "·": "*", "÷": "/", "**": "^", "≤": "<=", "≥": ">=", "≠": "!="}
+_TOKEN = re.compile(
+    r"""\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
+    |(?P<word>[^\W\d]\w*(?:\.\w+)*)|(?P<text>"[^"]*"|'[^']*')|(?P<sign>[<>=!]=|\*\*|\S))""",
+    re.VERBOSE,
+)
+_REMEDIES = {
+    "=": 'To compare, write "==".',
+    "&": 'Write "and".',
+    "|": 'Write "or".',
+    "!": 'Write "not".',
+    "%": "Leave out the % sign, and use the same units throughout.",
+    ",": "Write decimals with a point, and numbers without separators: 0.59, 1200.",
+    '"': "Close the quotation marks.",
+    "'": "Close the quotation marks.",
+}
+
+
+class FormulaError(PreregError):
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(message)
+        self.message, self.remedy = message, remedy
+
+
+def _check_depth(depth: int) -> None:
+    if depth > limits.FORMULA_DEPTH:
+        raise FormulaError(
+            f"is more than {limits.FORMULA_DEPTH} operations deep", "Split it into named parts."
+        )
+
+
+class _Token(NamedTuple):
+    kind: str
+    text: str
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.tokens = [_Token("end", "")]
+        for match in reversed(list(_TOKEN.finditer(straighten(text).strip()))):
+            kind = str(match.lastgroup)
+            word = match[kind]
+            keyword = kind == "word" and word.lower() in KEYWORDS
+            word = word.lower() if keyword else _SPELLINGS.get(word, word)
+            self.tokens.append(_Token("sign" if keyword else kind, word))
+
+    def accept(self, sign: str) -> bool:
+        found = self.tokens[-1] == ("sign", sign)
+        if found:
+            self.tokens.pop()
+        return found
+
+    def unexpected(self, remedy: str) -> FormulaError:
+        kind, text = self.tokens[-1]
+        if kind == "end":
+            return FormulaError("ends too soon", remedy)
+        return FormulaError(f"has an unexpected {quoted(text)}", _REMEDIES.get(text, remedy))
+
+    def expect(self, sign: str) -> None:
+        if not self.accept(sign):
+            raise self.unexpected(f'Add the missing "{sign}".')
+
+    def expression(self, least: int, depth: int) -> Expr:
+        left = self.operand(depth)
+        while True:
+            kind, sign = self.tokens[-1]
+            negated = kind == "sign" and sign == "not" and self.tokens[-2].text == "in"
+            op = "in" if negated else "compare" if sign in _COMPARISONS else sign
+            if kind != "sign" or op == "not" or POWER.get(op, 0) <= least:
+                return left
+            depth += 1
+            del self.tokens[-2 if negated else -1 :]
+            left = self.infix(op, sign, left, depth)
+            left = Expr("not", (left,)) if negated else left
+
+    def infix(self, op: str, sign: str, left: Expr, depth: int) -> Expr:
+        # A power groups from the right, and its exponent may start with a minus.
+        right = self.expression(POWER["*"] if op == "^" else POWER[op], depth)
+        if op == "if":
+            self.expect("else")
+            return Expr("if", (left, right, self.expression(0, depth)))
+        if op != "compare":
+            return Expr(op, (left, right))
+        sides, signs = [left, right], [sign]
+        while self.tokens[-1].text in _COMPARISONS:
+            signs.append(self.tokens.pop().text)
+            sides.append(self.expression(POWER[op], depth))
+        return Expr(op, tuple(sides), tuple(signs))
+
+    def operand(self, depth: int) -> Expr:
+        _check_depth(depth)
+        depth += 1
+        if self.accept("not"):
+            return Expr("not", (self.expression(POWER["not"], depth),))
+        if self.accept("+"):
+            return self.expression(POWER["negate"], depth)
+        if self.accept("-"):
+            inner = self.expression(POWER["negate"], depth)
+            return number(-inner.value) if inner.op == "number" else Expr("negate", (inner,))
+        if self.accept("("):
+            inner = self.expression(0, depth)
+            self.expect(")")
+            return inner
+        if self.accept("["):
+            return Expr("list", self.items("]", depth))
+        if self.tokens[-1].kind in ("sign", "end"):
+            raise self.unexpected("A number, a name or an opening bracket belongs here.")
+        kind, text = self.tokens.pop()
+        if kind == "text":
+            return Expr("text", (), text[1:-1])
+        if kind == "word":
+            return Expr("call", self.items(")", depth), text) if self.accept("(") else name(text)
+        value = read_number(text)
+        if value is None:
+            raise FormulaError(f"has the number {quoted(text)}", "Keep numbers below 1e100.")
+        return number(value)
+
+    def items(self, close: str, depth: int) -> tuple[Expr, ...]:
+        items: list[Expr] = []
+        while not self.accept(close):
+            if items and not self.accept(","):
+                self.expect(close)
+            keyword = self.tokens[-1].text
+            if close == ")" and keyword in ("where", "by") and self.tokens[-2].text == "=":
+                del self.tokens[-2:]
+                value = self.expression(0, depth)
+                spread = keyword == "by" and value.op == "list"
+                items.append(Expr(keyword, value.args if spread else (value,)))
+            else:
+                items.append(self.expression(0, depth))
+        return tuple(items)
+
+
+def _height(tree: Expr) -> int:
+    level, height = [tree], 0
+    while level := [arg for node in level for arg in node.args]:
+        height += 1
+    return height
+
+
+def parse(text: str) -> Expr:
+    if len(text) > limits.FORMULA_LENGTH:
+        raise FormulaError(
+            f"is longer than {limits.FORMULA_LENGTH:,} characters", "Split it into named parts."
+        )
+    parser = _Parser(text)
+    tree = parser.expression(0, 0)
+    if parser.tokens[-1].kind != "end":
+        raise parser.unexpected(
+            'Join the parts with an operator, as in "2 * effect", and leave out units.'
+        )
+    _check_depth(_height(tree))
+    return tree
+
+
+_template = cache(parse)
+
+
+def fill(template: str, **parts: Expr | str | float) -> Expr:
+    """One of our own formulas, with its names replaced by trees, keys or numbers."""
+
+    def part(node: Expr) -> Expr | None:
+        given = parts.get(node.value) if node.op == "name" else None
+        if given is None or isinstance(given, Expr):
+            return given
+        return name(given) if isinstance(given, str) else number(given)
+
+    return _template(template).rewrite(part)
