@@ -1,0 +1,90 @@
+"""From a plan's text to a Plan: load, expand, check the shape, then the meaning."""
+
+from contextlib import suppress
+
+from prereg.document.loader import load
+from prereg.document.node import Node
+from prereg.document.schema import Path, load_schema, typed, validate
+from prereg.errors import Problems, in_order, refuse
+from prereg.plan.columns import with_columns
+from prereg.plan.expand import expand
+from prereg.plan.hypotheses import build_mediations, build_tests, untested_differences
+from prereg.plan.model import Plan
+from prereg.plan.quantities import build_quantities
+from prereg.plan.sampling import build_design, build_sampling
+from prereg.plan.scope import Scope, Skip
+from prereg.plan.tables import build_raw
+
+_SECTIONS = ("quantities", "tests", "mediations", "tables", "models", "analysis_sets")
+
+
+def _sound(root: Node, faults: set[Path]) -> Node:
+    """Leaves out entries of the wrong shape, so that the rest can still be checked for sense."""
+    spoilt = {path[:2] if path[:1] and path[0] in _SECTIONS else path[:1] for path in faults}
+    return root._replace(
+        value={
+            key: node._replace(
+                value={k: v for k, v in node.fields.items() if (key, k) not in spoilt}
+            )
+            if key in _SECTIONS
+            else node
+            for key, node in root.fields.items()
+            if (key,) not in spoilt
+        }
+    )
+
+
+def build_plan(text: str, file: str) -> Plan:
+    """Raises InputError with every problem found."""
+    problems, schema = Problems(), load_schema("plan")
+    written = load(text, file, problems)
+    if not written.fields:
+        raise refuse(
+            written.place,
+            "this isn't a plan, which has keys such as prereg, quantities and tests.",
+            'Run "prereg init" for one to start from.',
+        )
+    document = typed(written, schema, problems)
+    expanded = typed(expand(document, problems), schema, Problems())
+    root = _sound(expanded, validate(expanded, schema, problems, "the plan"))
+    declared = {key: expanded.under(key).keys() for key in _SECTIONS}
+    scope = Scope(declared | {"sections": expanded.fields.keys()}, problems)
+
+    sampling = None
+    with suppress(Skip):
+        # A bad threshold is reported once, and the tests are still checked.
+        if stated := root.fields.pop("threshold", None):
+            scope.threshold(stated)
+            root.fields["threshold"] = stated
+    raw = build_raw(scope, root)
+    build_quantities(scope, root.under("quantities"), raw)
+    tests, sequence = build_tests(scope, root)
+    mediations = build_mediations(scope, root.under("mediations"))
+    with suppress(Skip):
+        if "sampling" in root.fields:
+            sampling = build_sampling(scope, root.fields["sampling"], tests)
+    design = root.fields.get("design")
+    groups, scenarios = build_design(scope, design, sampling) if design else ({}, {})
+    if len(raw.tables) == len(declared["tables"]):
+        raw = with_columns(scope, raw)
+    problems.raise_errors()
+    return Plan(
+        file=file,
+        text=text,
+        document=document,
+        title=root.get("title", "Untitled study"),
+        notes=root.get("notes", ""),
+        authors=tuple(author.value for author in root.each("authors")),
+        registered_at=root.get("registered_at", ""),
+        quantities={key: scope.quantities[key] for key in declared["quantities"]},
+        in_order=tuple(scope.quantities.values()),
+        tests=tests,
+        sequence=tuple(sequence),
+        mediations=mediations,
+        untested=tuple(untested_differences(scope, tests)),
+        sampling=sampling,
+        groups=groups,
+        scenarios=scenarios,
+        raw=raw,
+        warnings=tuple(in_order(problems)),
+    )

@@ -1,0 +1,255 @@
+"""What a plan declares, with defaults filled in and every shorthand reduced to steps."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from prereg.document.node import Node
+from prereg.errors import Place, Problem
+from prereg.evidence.verdicts import Threshold
+from prereg.formula.sheet import Step
+from prereg.formula.tree import Expr
+
+
+class Estimator(NamedTuple):
+    """How a quantity is measured. `kind` is mean, correlation, slope or model."""
+
+    kind: str
+    table: str
+    scores: tuple[Expr, ...] = ()
+    where: Expr | None = None
+    factor: str = ""
+    weights: Mapping[str, float] = {}
+    model: str = ""
+    term: tuple[str, ...] = ()
+    at: Mapping[str, float] = {}
+
+
+class Quantity(NamedTuple):
+    """`kind` is known, observed, derived, combined or measured.
+
+    `precision` says where the SE comes from: own, inherited, propagated, given (by the
+    observations, for a derived quantity) or none. `exact` means that the SE counts as known, so
+    no df is needed. `terms` weighs the quantities of a linear formula, and `roots` are the observed
+    and measured quantities beneath it.
+    """
+
+    name: str
+    kind: str
+    place: Place
+    label: str
+    unit: str = ""
+    source: str = ""
+    measure: str = ""
+    formula: Expr | None = None
+    precision: str = "own"
+    exact: bool = False
+    pooled: bool = False
+    terms: Mapping[str, float] = {}
+    roots: frozenset[str] = frozenset()
+    estimator: Estimator | None = None
+    steps: tuple[Step, ...] = ()
+
+
+class Rule(NamedTuple):
+    """One model of H1 or H0. Its steps give `key.sd`, `key.upper` and so on.
+
+    `parameters` holds the same formulas written out in quantities. `size` is the expected or
+    maximum effect, as `sized_by` says, and `needs` says in words what must hold of the data.
+    """
+
+    key: str
+    place: Place
+    distribution: str
+    parameters: Mapping[str, Expr]
+    steps: tuple[Step, ...]
+    truncate: bool = False
+    when: Expr | None = None
+    sized_by: str = ""
+    size: Expr | None = None
+    heuristic: str = ""
+    because: str = ""
+    needs: tuple[str, ...] = ()
+    shares: tuple[str, ...] = ()
+
+
+class Test(NamedTuple):
+    """`extras` holds the formulas of null_region.lower, plausible.low, largest and the like."""
+
+    name: str
+    place: Place
+    role: str
+    hypothesis: str
+    effect: str
+    predict: str
+    likelihood: str
+    threshold: Threshold
+    rules: tuple[Rule, ...]
+    also: tuple[Rule, ...]
+    h0: Rule | None
+    extras: Mapping[str, Step]
+    requires: Mapping[str, tuple[str, ...]]
+    passes_if: str
+    question: str
+    interpretation: Mapping[str, str]
+    theory_at_risk: str
+
+    @property
+    def sign(self) -> int:
+        """What turns the effect's own axis into the predicted direction."""
+        return -1 if self.predict == "negative" else 1
+
+    @property
+    def steps(self) -> list[Step]:
+        rules = [*self.rules, *self.also, *([self.h0] if self.h0 else [])]
+        return [*(step for rule in rules for step in rule.steps), *self.extras.values()]
+
+
+class Mediation(NamedTuple):
+    """`paths` maps first, second and perhaps direct to their tests."""
+
+    place: Place
+    paths: Mapping[str, str]
+
+
+class Sampling(NamedTuple):
+    place: Place
+    minimum: int
+    step: int
+    maximum: int
+    count: str
+    stop_on: tuple[str, ...]
+    threshold: Threshold | None
+    until: str
+    because: str
+
+    @property
+    def fixed(self) -> bool:
+        return self.minimum == self.maximum
+
+    @property
+    def looks(self) -> list[int]:
+        return [*range(self.minimum, self.maximum, self.step), self.maximum]
+
+
+class Group(NamedTuple):
+    """`sd` is each quantity's spread between people. `cells` are the levels of a `between`."""
+
+    place: Place
+    sd: Mapping[str, float]
+    correlation: float
+    cells: tuple[str, ...]
+
+
+class Scenario(NamedTuple):
+    place: Place
+    values: Mapping[str, float]
+
+
+class TableStep(NamedTuple):
+    """`action` is keep, drop, define, summarise or join. A condition is under the name ""."""
+
+    action: str
+    place: Place
+    formulas: Mapping[str, Expr]
+    by: Mapping[str, str]
+    other: str = ""
+    unmatched: str = "error"
+    because: str = ""
+
+
+class Need(NamedTuple):
+    """A column to read. `kind` is label, order or number. A join may make it `optional`."""
+
+    kind: str
+    place: Place
+    optional: bool = False
+
+
+class Table(NamedTuple):
+    """A table with no `sources` is read from files, and then `needs` lists its columns.
+
+    `spans` gives the kind of each run of columns that is named by its ends.
+    """
+
+    name: str
+    place: Place
+    sources: tuple[str, ...]
+    participant: str
+    missing: tuple[str, ...]
+    order: tuple[str, ...]
+    steps: tuple[TableStep, ...]
+    needs: Mapping[str, Need] = {}
+    spans: Mapping[tuple[str, str], str] = {}
+
+
+class ModelFormula(NamedTuple):
+    """`pieces` are the formula's tokens, and `terms` its fixed effects."""
+
+    text: str
+    pieces: tuple[str, ...]
+    response: str
+    predictors: tuple[str, ...]
+    groups: tuple[str, ...]
+    terms: frozenset[frozenset[str]]
+
+
+class Regression(NamedTuple):
+    name: str
+    place: Place
+    table: str
+    family: str
+    formulas: tuple[ModelFormula, ...]
+    coding: Mapping[str, Mapping[str, float]]
+    centre: tuple[str, ...]
+
+
+class AnalysisSet(NamedTuple):
+    because: str
+    steps: Mapping[str, tuple[TableStep, ...]]
+
+
+class RawPlan(NamedTuple):
+    """`tables` is in dependency order. `levels` are the texts that the plan seeks in a column."""
+
+    tables: Mapping[str, Table]
+    models: Mapping[str, Regression]
+    sets: Mapping[str, AnalysisSet]
+    levels: Mapping[str, frozenset[str]]
+
+
+class Plan(NamedTuple):
+    """Mappings keep the order of the file. `in_order` and `sequence` put the quantities and the
+    tests after all that they use.
+
+    `document` is the plan as parsed, before defaults and for_each. `untested` lists differences
+    that are derived but not tested, each with the tests of its two sides.
+    """
+
+    file: str
+    text: str
+    document: Node
+    title: str
+    notes: str
+    authors: tuple[str, ...]
+    registered_at: str
+    quantities: Mapping[str, Quantity]
+    in_order: tuple[Quantity, ...]
+    tests: Mapping[str, Test]
+    sequence: tuple[str, ...]
+    mediations: Mapping[str, Mediation]
+    untested: tuple[tuple[str, str, str], ...]
+    sampling: Sampling | None
+    groups: Mapping[str, Group]
+    scenarios: Mapping[str, Scenario]
+    raw: RawPlan
+    warnings: tuple[Problem, ...]
+
+    @property
+    def data(self) -> dict[str, Any]:
+        plain: dict[str, Any] = self.document.plain()
+        return plain
+
+    @property
+    def steps(self) -> list[Step]:
+        own = [step for quantity in self.quantities.values() for step in quantity.steps]
+        return own + [step for test in self.tests.values() for step in test.steps]

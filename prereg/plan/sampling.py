@@ -1,0 +1,147 @@
+"""Builds the stopping rule, and the guesses that simulation starts from."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+
+from prereg import limits
+from prereg.document.node import Node
+from prereg.errors import listing, quoted
+from prereg.plan.model import Group, Sampling, Scenario, Test
+from prereg.plan.scope import Scope, Skip
+
+
+def _sizes(scope: Scope, node: Node) -> tuple[int, int, int]:
+    if "n" in node.fields:
+        scope.only(node, ("n", "count", "because"), 'a fixed size ("n")')
+        return node.get("n"), 1, node.get("n")
+    if not {"minimum", "maximum"} <= node.fields.keys():
+        raise scope.fail(
+            node,
+            '"sampling" needs a fixed size, or a minimum and a maximum.',
+            "Write {n: 80}, or {minimum: 20, step: 10, maximum: 200}.",
+        )
+    least, step, most = node.get("minimum"), node.get("step", 1), node.get("maximum")
+    if least > most:
+        raise scope.fail(node, "the minimum is above the maximum.", "Swap them.")
+    if (most - least) / step >= limits.LOOKS:
+        raise scope.fail(
+            node, f"there are more than {limits.LOOKS:,} looks.", "Take a larger step."
+        )
+    return least, step, most
+
+
+def build_sampling(scope: Scope, node: Node, tests: Mapping[str, Test]) -> Sampling:
+    least, step, most = _sizes(scope, node)
+    stop_on = [scope.known(each, "tests") for each in node.each("stop_on")]
+    stop_on = stop_on or [key for key, test in tests.items() if test.role == "crucial"]
+    if len(tests) < len(scope.declared["tests"]):
+        raise Skip
+    if not stop_on and least < most:
+        raise scope.fail(node, "no test is crucial, so none can stop sampling.", 'Add "stop_on".')
+    until, at = node.get("until", "verdict"), node.fields.get("threshold")
+    threshold = at and scope.threshold(at)
+    for key in stop_on:
+        own = tests[key].threshold
+        if at and threshold and (threshold.above < own.above or threshold.below > own.below):
+            raise scope.fail(
+                at,
+                f"sampling would stop before {quoted(key)} has a verdict.",
+                "Make this threshold at least as strict as the one for reporting.",
+            )
+        if until == "interval" and "null_region.lower" not in tests[key].extras:
+            raise scope.fail(
+                node.fields["until"],
+                f"{quoted(key)} has no null region for an interval to settle.",
+                'Give it a "null_region", or leave it out of "stop_on".',
+            )
+    return Sampling(
+        node.start,
+        least,
+        step,
+        most,
+        node.get("count", "group"),
+        tuple(stop_on or tests),
+        threshold,
+        until,
+        node.get("because", ""),
+    )
+
+
+def _simulated(scope: Scope, key: str, node: Node) -> str:
+    quantity = scope.quantities.get(scope.known(node, "quantities", key))
+    if quantity is None:
+        raise Skip
+    if quantity.kind not in ("observed", "measured"):
+        raise scope.fail(
+            node,
+            f"{quoted(key)} is {quantity.kind}, so it can't be set here.",
+            "List only observed and measured quantities. The others follow from them.",
+        )
+    return key
+
+
+def _group(scope: Scope, node: Node) -> Group:
+    sd = {_simulated(scope, key, at): float(at.value) for key, at in node.under("sd").items()}
+    if ("se" in node.fields) != ("n" in node.fields) or not (sd or "se" in node.fields):
+        raise scope.fail(
+            node,
+            'a group needs "sd", or a pilot\'s "se" and "n".',
+            "Write {sd: {score: 60}}, or {se: {slope: 0.26}, n: 70}.",
+        )
+    for key, at in node.under("se").items():
+        if _simulated(scope, key, at) in sd:
+            raise scope.fail(at, f"{quoted(key)} has both an SD and an SE.", "Keep one.")
+        quantity = scope.quantities[key]
+        weights = quantity.estimator.weights.values() if quantity.estimator else ()
+        people = node.get("n") - 3 * (quantity.measure == "fisher-z")
+        sd[key] = at.value * math.sqrt(people / (sum(w * w for w in weights) or 1))
+    if len(sd) > limits.GROUP_QUANTITIES:
+        message = f"a group has more than {limits.GROUP_QUANTITIES} quantities."
+        raise scope.fail(node, message, "Simulate fewer.")
+    correlation = node.get("correlation", 0.0)
+    if len(sd) > 1 and ("correlation" not in node.fields or correlation <= -1 / (len(sd) - 1)):
+        raise scope.fail(
+            node,
+            "quantities measured on the same people need a correlation that they can all have.",
+            f"Give one between {-1 / (len(sd) - 1):.2f} and 1. Different people go in other groups.",
+        )
+    estimators = [scope.quantities[key].estimator for key in sd]
+    layouts = {(e.factor, tuple(sorted(e.weights))) for e in estimators if e and e.weights}
+    if len(layouts) > 1:
+        raise scope.fail(
+            node,
+            'the quantities of one group differ in the levels of their "between".',
+            "List the same levels in each, with a weight of 0 where one isn't used.",
+        )
+    return Group(node.start, sd, correlation, layouts.pop()[1] if layouts else ("",))
+
+
+def build_design(
+    scope: Scope, node: Node, sampling: Sampling | None
+) -> tuple[dict[str, Group], dict[str, Scenario]]:
+    groups, scenarios = {}, {}
+    seen: set[str] = set()
+    for key, entry in node.under("groups").items():
+        with suppress(Skip):
+            groups[key] = _group(scope, entry)
+            if twice := seen & groups[key].sd.keys():
+                message = f"{listing(map(quoted, sorted(twice)))} is in two groups."
+                scope.fail(entry, message, "Each quantity belongs to one group of people.")
+            seen |= groups[key].sd.keys()
+    for key, entry in node.under("scenarios").items():
+        with suppress(Skip):
+            values = {_simulated(scope, x, at): float(at.value) for x, at in entry.fields.items()}
+            if missing := seen - values.keys():
+                message = f"{quoted(key)} has no value for {listing(map(quoted, sorted(missing)))}."
+                scope.fail(entry, message, "Give the true value that this scenario supposes.")
+            scenarios[key] = Scenario(entry.start, values)
+    if sampling is None and "sampling" not in scope.declared["sections"]:
+        scope.fail(node, '"design" needs "sampling".', "Add one, such as sampling: {n: 80}.")
+    cells = sum(len(group.cells) for group in groups.values())
+    fisher = any(scope.quantities[key].measure == "fisher-z" for key in seen)
+    least = (4 if fisher else 2) * (cells if sampling and sampling.count == "total" else 1)
+    if sampling and sampling.minimum < least:
+        message = f"{sampling.minimum} people are too few to give every SE."
+        scope.problems.error(sampling.place, message, f"Start at {least} or more.")
+    return groups, scenarios
