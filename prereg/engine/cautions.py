@@ -1,0 +1,90 @@
+"""What a reader should know about a result that was properly computed."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from prereg.engine.decide import Trace
+from prereg.engine.models import standardised
+from prereg.errors import listing, quoted
+from prereg.evidence.verdicts import VERDICTS
+from prereg.formula.sheet import Sheet, Step
+from prereg.plan.model import Rule, Test
+from prereg.results import Notice, TestResult
+
+_SMALL_DF = 20
+
+
+def _imprecise(trace: Trace, rule: Rule) -> Iterator[str]:
+    """Inputs that would move the size of H1 by over half of itself, if moved by one SE."""
+    sizes = [rule.size] if rule.size else [x for key, x in rule.parameters.items() if key != "df"]
+    for formula in sizes:
+        for key in (key for key in formula.names() if f"{key}.se" in trace.layout):
+            given = {each: trace.sheet[each] for each in formula.names()}
+            given[key] = given[key] + np.array([0, -1, 1]) * trace.sheet[f"{key}.se"]
+            size, *moved = Sheet([Step("", formula, rule.place)], given)[""]
+            if abs(moved[1] - moved[0]) > abs(size):
+                yield key
+
+
+def about_rule(trace: Trace, test: Test, rule: Rule) -> Iterator[str]:
+    sheet, study = trace.sheet, standardised(trace, test, rule)
+    estimate = abs(float(sheet[test.effect]))
+    written = [rule.size] if rule.size else list(rule.parameters.values())
+    inputs = {key: sheet[key] for each in written for key in each.names() if "." not in key}
+    inputs |= {"the size": each.value for each in written if each.op == "number"}
+    if same := [
+        key for key, value in inputs.items() if estimate and abs(abs(value) / estimate - 1) < 1e-9
+    ]:
+        yield (
+            f"H1 is sized from a value equal to the estimate that it tests ({listing(same)}). If "
+            "that is the same figure, the data have been counted twice."
+        )
+    largest = max(map(abs, study.h1.bulk()))
+    if largest <= 1 + 1e-9:
+        yield (
+            f"The SE ({abs(study.unit):.3g}) is as large as the most that H1 allows "
+            f"({largest * abs(study.unit):.3g}). With such a floor effect the data can hardly tell "
+            "H1 from H0."
+        )
+    if loose := list(dict.fromkeys(_imprecise(trace, rule))):
+        yield (
+            f"H1 is sized from an imprecise estimate ({listing(loose)}): one SE would move the size "
+            "by more than half. Read the verdict with its robustness region."
+        )
+
+
+def about_rounding(trace: Trace, rounded: Trace) -> Iterator[Notice]:
+    """`rounded` holds the same study with its statistics at the ends of their rounding."""
+    for key, test in trace.plan.tests.items():
+        own, others = trace.tests[key], rounded.tests[key]
+        changed = set(others.verdict[others.status == 0].tolist()) - {own.verdict[0]}
+        if changed and own.status[0] == 0:
+            yield Notice(
+                "An SE was worked out from a rounded estimate and statistic, and unrounded figures "
+                f"could give the verdict {listing([VERDICTS[x] for x in sorted(changed)], 'or')}. "
+                "Give them with more digits, or give the SE.",
+                test.place.brief,
+                key,
+            )
+
+
+def about_study(trace: Trace, tests: Mapping[str, TestResult]) -> Iterator[Notice]:
+    plan = trace.plan
+    for difference, *pair in plan.untested:
+        verdicts = sorted(tests[key].verdict for key in pair)
+        if verdicts in (["h0", "h1"], ["h1", "inconclusive"]):
+            yield Notice(
+                f"{listing(map(quoted, pair))} have different verdicts, but no difference between "
+                f"their effects has been shown: {quoted(difference)} wasn't tested.",
+                plan.quantities[difference].place.brief,
+            )
+    for key, quantity in plan.quantities.items():
+        sizes = [(x, trace.sheet.get(f"{x}.df", trace.sheet.get(f"{x}.n"))) for x in quantity.terms]
+        small = [part for part, size in sizes if size is not None and size < _SMALL_DF]
+        if quantity.kind == "combined" and small:
+            yield Notice(
+                f"{quoted(key)} combines small samples ({listing(small)}). Their SEs are too rough "
+                "to be sure weights, so the combined SE is likely to be too small.",
+                quantity.place.brief,
+            )

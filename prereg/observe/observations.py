@@ -1,0 +1,132 @@
+"""Reads the observations, from YAML, a table or Python data, and writes them back."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from prereg.document.loader import load
+from prereg.document.node import Node, from_data
+from prereg.document.schema import load_schema, typed, validate
+from prereg.errors import Place, Problems, refuse
+from prereg.files import read_text
+from prereg.plan.model import Plan, Quantity
+from prereg.results import Json, to_json
+
+CARRIED = "measured-earlier"
+TABLES = (".csv", ".tsv", ".txt", ".xlsx")
+
+
+class Observations(NamedTuple):
+    """`folder` is what the paths of raw tables are relative to."""
+
+    place: Place
+    entries: Mapping[str, Node]
+    folder: Path = Path()
+
+
+def _checked(root: Node, problems: Problems, folder: Path = Path()) -> Observations:
+    schema = load_schema("observations")
+    root = typed(root if root.value is not None else root._replace(value={}), schema, problems)
+    validate(root, schema, problems, "the observations file")
+    problems.raise_errors()
+    return Observations(root.place, root.fields, folder)
+
+
+def from_text(text: str, file: str, folder: Path = Path()) -> Observations:
+    problems = Problems()
+    return _checked(load(text, file, problems), problems, folder)
+
+
+def from_mapping(data: Mapping[str, object], folder: Path) -> Observations:
+    return _checked(from_data(data, Place("observed")), Problems(), folder)
+
+
+def from_file(path: Path) -> Observations:
+    if path.suffix.lower() in TABLES:
+        from prereg.observe.table import summary_table
+
+        problems = Problems()
+        return _checked(summary_table(path, problems), problems)
+    if path.suffix.lower() not in (".yaml", ".yml", ".json") and path.is_file():
+        raise refuse(
+            Place(str(path)),
+            "observations are read from .yaml, .csv, .tsv or .xlsx files.",
+            "Save it as one of those. A raw data file is named inside observed.yaml.",
+        )
+    return from_text(read_text(path), str(path), path.parent)
+
+
+def _quoted(text: str) -> str:
+    """A YAML string, with anything invisible escaped."""
+    escaped = json.dumps(text, ensure_ascii=False)
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in escaped)
+
+
+def _flow(node: Node) -> str:
+    if isinstance(node.value, dict):
+        return "{" + ", ".join(f"{key}: {_flow(x)}" for key, x in node.value.items()) + "}"
+    if isinstance(node.value, list):
+        return "[" + ", ".join(map(_flow, node.value)) + "]"
+    return _quoted(node.value) if isinstance(node.value, str) else node.text.strip("“”‘’").strip()
+
+
+def as_summaries(observations: Observations, measured: Json | None) -> str:
+    """The observations as a report carries them: digits as typed, and no comments or paths.
+
+    Each entry keeps its line where it can, since the derivation log cites it.
+    """
+    lines: list[str] = []
+    for key, node in observations.entries.items():
+        if key != CARRIED and "files" not in node.fields:
+            lines += [""] * (min(node.start.line, len(lines) + 100) - 1 - len(lines))
+            lines.append(f"{key}: {_flow(node)}")
+    if measured is not None:
+        lines += [f"{CARRIED}: |", "  " + to_json(measured, "  ")]
+    return "\n".join(lines) + "\n"
+
+
+def wanted_precision(plan: Plan) -> dict[str, set[str]]:
+    """For each quantity whose figures the observations hold, the fields that the plan uses."""
+    keys = [key for step in plan.steps for key in step.inputs()]
+    wanted = [key for test in plan.tests.values() for step in test.steps for key in step.inputs()]
+    wanted += [key for key in keys if key.endswith((".lower", ".upper"))]
+    wanted += list(plan.quantities)
+    for test in plan.tests.values():
+        wanted += [f"{test.effect}.se"] + [f"{test.effect}.df"] * (test.likelihood != "normal")
+    steps = {step.gives: step for quantity in plan.quantities.values() for step in quantity.steps}
+    fields: dict[str, set[str]] = {key: set() for key in plan.quantities}
+    seen: set[str] = set()
+    while wanted:
+        key = wanted.pop().replace(".lower", ".se").replace(".upper", ".se")
+        owner, _, field = key.partition(".")
+        if key in steps and key not in seen:
+            seen.add(key)
+            wanted += steps[key].inputs()
+        elif owner in fields and key not in steps:
+            fields[owner].add(field)
+    return {
+        key: fields[key] - {""}
+        for key, quantity in plan.quantities.items()
+        if quantity.kind == "observed" or (quantity.precision == "given" and fields[key])
+    }
+
+
+def _blank(quantity: Quantity, fields: set[str]) -> str:
+    if quantity.measure and fields:
+        return "{r: ?, n: ?}" if quantity.measure == "fisher-z" else "{counts: [[?, ?], [?, ?]]}"
+    keys = ["estimate"] * (quantity.kind == "observed")
+    keys += ["sd", "n"] if "sd" in fields else [x for x in ("se", "df", "n") if x in fields]
+    return "{" + ", ".join(f"{key}: ?" for key in keys) + "}" if fields else "?"
+
+
+def blank_form(plan: Plan) -> str:
+    """What the observations file must hold, ready to fill in."""
+    lines = []
+    for key, fields in wanted_precision(plan).items():
+        quantity = plan.quantities[key]
+        about = [quantity.label] * (quantity.label != key) + [quantity.unit] * bool(quantity.unit)
+        note = "  # " + " ".join(", ".join(about).split()) if about else ""
+        lines.append(f"{key}: {_blank(quantity, fields)}{note}".replace("?", "___"))
+    lines += [f"{key}: {{files: ___}}" for key, t in plan.raw.tables.items() if not t.sources]
+    return "\n".join(lines)
