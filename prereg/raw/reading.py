@@ -1,0 +1,178 @@
+"""Finds a raw table's files, and reads them into one frame."""
+
+import glob
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from prereg import limits
+from prereg.document.node import Node
+from prereg.errors import Place, listing, quoted, refuse
+from prereg.evidence.densities import Real
+from prereg.files import read_bytes
+from prereg.formula.labels import Labels
+from prereg.observe.forms import FILE_KEYS
+from prereg.plan.model import Table
+from prereg.progress import progress
+from prereg.raw.convert import convert, ranked_dates
+from prereg.raw.frame import Frame, stacked
+from prereg.results import Json
+from prereg.tabular import delimited, typed
+from prereg.tabular.cells import FILE, Cells, Options
+from prereg.tabular.header import Want
+
+FILE_NAME, ROW_NUMBER = "file_name", "row_number"
+_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", *typed.SUFFIXES)
+_KINDS = ("label", "order", "number")
+
+
+def _matches(node: Node, folder: Path) -> list[Path]:
+    pattern = node.value.replace("\\", "/").replace("\0", "")
+    named = folder / pattern
+    try:
+        if named.is_file():
+            return [named]
+        if named.is_dir():
+            found = [path for path in named.iterdir() if path.suffix.lower() in _SUFFIXES]
+        else:
+            found = [folder / each for each in glob.glob(pattern, root_dir=folder, recursive=True)]
+        # Excel and macOS leave such companions beside a file.
+        found = [x for x in found if not x.name.startswith(("~$", ".")) and x.is_file()]
+    except OSError:
+        found = []
+    if not found:
+        remedy = "Give a file, a folder or a pattern such as data/*.csv, relative to this file."
+        raise refuse(node.place, f"no data file matches {quoted(node.value)}.", remedy)
+    return found
+
+
+def _paths(table: Table, entry: Node, folder: Path) -> list[Path]:
+    if "files" not in entry.fields or entry.fields.keys() - set(FILE_KEYS):
+        raise refuse(
+            entry.start,
+            f"{quoted(table.name)} is a raw table, so it takes only {listing(FILE_KEYS)}.",
+            f"Write {table.name}: {{files: data/*.csv}}.",
+        )
+    paths = sorted(
+        {path for node in entry.each("files") for path in _matches(node, folder)}, key=str
+    )
+    if len(paths) > limits.DATA_FILES or sum(x.stat().st_size for x in paths) > limits.TABLE_BYTES:
+        message = f"there are over {limits.DATA_FILES:,} files or {limits.TABLE_BYTES // 10**9} GB."
+        raise refuse(entry.start, message, "Summarise the data first.")
+    return paths
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _cells(
+    table: Table, paths: list[Path], options: Options, skipped: Counter[str], hashes: dict[str, str]
+) -> Iterator[Cells]:
+    ours = (FILE_NAME, ROW_NUMBER)
+    required = [key for key, need in table.needs.items() if not need.optional and key not in ours]
+    want = Want(required, [key for key in table.needs if key not in required], list(table.spans))
+    reader, digests = delimited.Reader(want, options, skipped), {}
+    with (
+        ThreadPoolExecutor(1) as hasher,
+        progress(f"Reading {table.name}", 2 * len(paths)) as advance,
+    ):
+        for path in paths:
+            data, file, suffix = (
+                read_bytes(path, limits.TABLE_BYTES),
+                str(path),
+                path.suffix.lower(),
+            )
+            # A large file is hashed while it is parsed.
+            digests[file] = hasher.submit(_digest, data) if len(data) > 10**6 else _digest(data)
+            if suffix in (".xlsx", ".xls"):
+                from prereg.tabular.workbook import read_workbook
+
+                yield read_workbook(data, file, want, options, skipped)
+            elif suffix in typed.SUFFIXES:
+                yield typed.read_typed(data, file, suffix, want)
+            else:
+                reader.add(data, file)
+            advance(1)
+        for cells in reader.tables():
+            yield cells
+            advance(len(cells.files))
+    hashes |= {file: x if isinstance(x, str) else x.result() for file, x in digests.items()}
+
+
+def _kinds(table: Table, cells: Cells) -> dict[str, str]:
+    kinds = {key: need.kind for key, need in table.needs.items()}
+    for ends, names in cells.header.spans.items():
+        for key in names:
+            kinds[key] = max(kinds.get(key, "label"), table.spans[ends], key=_KINDS.index)
+    return kinds
+
+
+def _check_alike(parts: list[Cells], hashes: Mapping[str, str]) -> None:
+    first = parts[0]
+    for cells in parts:
+        if differing := cells.header.columns.keys() ^ first.header.columns.keys():
+            raise refuse(
+                Place(cells.files[0], cells.header.row + 1, 1),
+                f"this file and {Path(first.files[0]).name} differ in {listing(map(quoted, sorted(differing)))}.",
+                "Every file of a table needs the same columns, and the same ones within columns().",
+                private=True,
+            )
+    seen: dict[str, str] = {}
+    for file in (cells.files[i] for cells in parts for i in cells.frame[FILE].unique().sort()):
+        if (twin := seen.setdefault(hashes[file], file)) != file:
+            message = f"this file is a copy of {Path(twin).name}, so its rows would count twice."
+            raise refuse(
+                Place(file), message, "Move one of the two out of the data folder.", private=True
+            )
+
+
+def _check_people(table: Table, column: Real) -> None:
+    seen: dict[str, str] = {}
+    for level in column.levels if isinstance(column, Labels) else ():
+        if (twin := seen.setdefault(level.casefold(), level)) != level:
+            raise refuse(
+                table.place,
+                f"the participants {quoted(twin)} and {quoted(level)} differ only in letter case.",
+                "If they are one person, spell them alike. If not, rename one.",
+                private=True,
+            )
+
+
+def read_table(
+    table: Table, entry: Node, folder: Path, levels: Mapping[str, frozenset[str]]
+) -> tuple[Frame, Json]:
+    """The table, and a record of its files. Names of several files may be participants' own."""
+    paths = _paths(table, entry, folder)
+    options = Options(*(entry.get(key, "") for key in Options._fields))
+    skipped: Counter[str] = Counter()
+    hashes: dict[str, str] = {}
+    parts, converted = [], []
+    for cells in _cells(table, paths, options, skipped, hashes):
+        own = convert(cells, _kinds(table, cells), table.missing, levels, options.decimal)
+        if FILE_NAME in table.needs and FILE_NAME not in own:
+            stems = [Path(file).stem for file in cells.files]
+            own[FILE_NAME] = Labels(cells.frame[FILE].to_numpy().astype(int), ()).renamed(stems)
+        parts.append(cells)
+        converted.append(own)
+    size = sum(cells.frame.height for cells in parts)
+    if not size:
+        raise refuse(entry.start, f"the files of {quoted(table.name)} have no rows.", "Check them.")
+    _check_alike(parts, hashes)
+    columns = {key: stacked([own[key] for own in converted]) for key in converted[0]}
+    for key, need in table.needs.items():
+        if need.kind == "order" and isinstance(columns.get(key), Labels):
+            columns[key] = ranked_dates(parts, key, columns[key])
+    if ROW_NUMBER in table.needs:
+        columns.setdefault(ROW_NUMBER, np.arange(1.0, size + 1))
+    _check_people(table, columns.get(table.participant))
+    record = {
+        "name": paths[0].name if len(paths) == 1 else None,
+        "sha256": sorted(hashes.values()),
+        "skipped": dict(sorted((+skipped).items())),
+    }
+    return Frame(columns, size, spans=parts[0].header.spans), record

@@ -1,0 +1,140 @@
+"""Runs a table's steps, counting the rows and the people that go in and come out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from prereg.errors import InputError, listing, quoted, refuse
+from prereg.evidence.densities import Real
+from prereg.formula.evaluate import choose, is_true, unknown
+from prereg.formula.labels import Labels, aligned, as_labels
+from prereg.formula.tree import name
+from prereg.plan.model import Table, TableStep
+from prereg.raw.frame import Frame, grouped, pick, stacked
+from prereg.raw.rows import Context, Rows, Summaries
+from prereg.results import Json
+
+
+def _filter(rows: Rows, step: TableStep) -> tuple[Frame, int]:
+    """A row whose condition is unknown is neither kept by keep nor dropped by drop."""
+    condition = rows.column(step.formulas[""], "condition")
+    kept = is_true(condition) if step.action == "keep" else ~is_true(condition)
+    frame = rows.frame if kept.all() else rows.frame.take(kept.nonzero()[0])
+    return frame, int(np.count_nonzero(unknown(condition)))
+
+
+def _define(rows: Rows, step: TableStep) -> tuple[Frame, int]:
+    if step.action == "summarise":
+        if rows.frame.participant in step.by:
+            rows.identified()
+        rows = Summaries(rows, tuple(step.by))
+    new = {key: rows.column(expr) for key, expr in step.formulas.items()}
+    return rows.frame._replace(columns={**rows.frame.columns, **new}), 0
+
+
+def _key_error(
+    step: TableStep, keys: list[Labels], rows: Real, fault: str, remedy: str
+) -> InputError:
+    shown = [
+        "/".join(key.levels[key.codes[row]] if key.codes[row] >= 0 else "(missing)" for key in keys)
+        for row in rows[:1000]
+    ]
+    examples = listing(map(quoted, dict.fromkeys(shown)), most=5)
+    return refuse(
+        step.place, f"{quoted(step.other)} has {fault} for {examples}.", remedy, private=True
+    )
+
+
+def _same(a: Real, b: Real) -> bool:
+    if a is None or b is None:
+        return False
+    if isinstance(a, Labels) or isinstance(b, Labels):
+        (a, b), _ = aligned([a, b])
+    return bool(np.array_equal(a, b, equal_nan=True))
+
+
+def _join(rows: Rows, step: TableStep) -> tuple[Frame, int]:
+    left, right = rows.frame, rows.context.tables[step.other]
+    theirs = Rows(right, rows.context, step.place)
+    keys = [as_labels(stacked([rows.lookup(a), theirs.lookup(b)])) for a, b in step.by.items()]
+    codes, number = grouped(keys, left.size + right.size)
+    known = np.logical_and.reduce([key.codes >= 0 for key in keys])
+    offered = left.size + known[left.size :].nonzero()[0]
+    repeated = offered[np.bincount(codes[offered], minlength=number)[codes[offered]] > 1]
+    if repeated.size:
+        remedy = "Each key may have one row there. Summarise it, or drop the repeats."
+        raise _key_error(step, keys, repeated, "several rows", remedy)
+    source = np.full(number, -1)
+    source[codes[offered]] = offered - left.size
+    match = source[codes[: left.size]]
+    lone = match < 0
+    if lone.any() and step.unmatched == "error":
+        remedy = 'Mend the keys, or say "unmatched: keep" or "unmatched: drop".'
+        raise _key_error(step, keys, lone.nonzero()[0], "no row", remedy)
+    columns, matched = dict(left.columns), (~lone).nonzero()[0]
+    for key, column in right.columns.items():
+        if key in step.by and step.by[key] == key:
+            continue
+        if key in columns:
+            agree = _same(pick(columns[key], matched), pick(column, match[matched]))
+            columns[key] = columns[key] if agree else None
+        elif column is None or not right.size:
+            columns[key] = None if column is None else np.full(left.size, np.nan)
+        else:
+            values = pick(column, match)
+            columns[key] = choose(np.True_, values, values, lone) if lone.any() else values
+    arrival = left.arrival or (
+        right.arrival if step.by.get(left.participant) == right.participant else {}
+    )
+    frame = left._replace(columns=columns, spans={**right.spans, **left.spans}, arrival=arrival)
+    return frame.take(matched) if step.unmatched == "drop" else frame, int(lone.sum())
+
+
+_ACTIONS = {
+    "keep": _filter,
+    "drop": _filter,
+    "define": _define,
+    "summarise": _define,
+    "join": _join,
+}
+
+
+def _arrival(rows: Rows) -> dict[str, int]:
+    """Ranks people, if the first column of the order has one value for each of them."""
+    people = rows.frame.people
+    if people is None or not rows.frame.size or (people.codes < 0).any():
+        return {}
+    when = rows.column(name(rows.frame.order[0]), "number")
+    each = np.full(len(people.levels), np.nan)
+    each[people.codes] = when
+    if (each[people.codes] != when).any() or when.min() == when.max():
+        return {}
+    return {people.levels[code]: rank for rank, code in enumerate(each.argsort(kind="stable"))}
+
+
+def started(table: Table, sources: Sequence[Frame], context: Context) -> Frame:
+    """The table before its steps."""
+    shared = [key for key in sources[0].columns if all(key in each.columns for each in sources)]
+    frame = sources[0]._replace(
+        columns={key: stacked([each.columns[key] for each in sources]) for key in shared},
+        size=sum(each.size for each in sources),
+        participant=table.participant,
+        order=table.order or sources[0].order,
+        arrival=sources[0].arrival if len(sources) == 1 else {},
+    )
+    if frame.order and (table.order or not frame.arrival) and frame.order[0] in frame.columns:
+        frame = frame._replace(arrival=_arrival(Rows(frame, context, table.place)) or frame.arrival)
+    return frame
+
+
+def run_steps(
+    frame: Frame, steps: Sequence[TableStep], context: Context
+) -> tuple[Frame, list[Json]]:
+    """The finished table, and its counts at the start and after each step."""
+    flow = [{"rows": frame.size, "people": frame.headcount(), "unknown": 0}]
+    for step in steps:
+        frame, doubtful = _ACTIONS[step.action](Rows(frame, context, step.place), step)
+        same = frame.size == flow[-1]["rows"] and step.action in ("keep", "drop")
+        people = flow[-1]["people"] if same else frame.headcount()
+        flow.append({"rows": frame.size, "people": people, "unknown": doubtful})
+    return frame, flow
