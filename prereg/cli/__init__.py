@@ -1,1 +1,47 @@
 """The command line: arguments in, exit code out."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+
+from prereg.cli import terminal
+from prereg.cli.arguments import parser
+from prereg.errors import InputError, PreregError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """0: done, whatever the verdicts. 1: a problem in the user's files. 2: usage, or the machine."""
+    terminal.prepare()
+    options = parser().parse_args(arguments)
+    if arguments is None:
+        # A short process gains nothing from sweeping its imports again and again.
+        gc.set_threshold(200_000)
+    try:
+        from prereg.cli import commands
+
+        code: int = getattr(commands, options.command)(options)
+        sys.stdout.flush()
+    except InputError as error:
+        terminal.problems(error.problems)
+        if options.json:
+            terminal.data({"problems": [terminal.problem_data(each) for each in error.problems]})
+        return 1
+    except PreregError as error:
+        terminal.complain(f"prereg: {error}")
+        return 2
+    except KeyboardInterrupt:
+        terminal.complain("Stopped. No file was left half written.")
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except MemoryError:
+        terminal.complain(
+            "prereg: this machine ran out of memory. Close other programs, or use less data."
+        )
+        return 2
+    finally:
+        if arguments is None:
+            gc.freeze()
+    return code

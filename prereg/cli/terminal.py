@@ -1,0 +1,82 @@
+"""Prints safely: users' text can't drive the terminal or a CI runner, or fail to encode."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from prereg import limits
+from prereg.errors import Problem
+from prereg.report.words import harmless
+from prereg.results import Json, to_json, to_plain
+
+_POWER = re.compile(r" × 10([⁻⁰¹²³⁴-⁹]+)")
+_LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+
+
+def prepare() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _on_github() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def _safe(text: str) -> str:
+    # The runner obeys lines that start with :: or hold ##[.
+    text = harmless(text)
+    return re.sub(r":(?=:)", ": ", text).replace("##[", "## [") if _on_github() else text
+
+
+def plain(text: str) -> str:
+    """A report's figures in ASCII, on one line."""
+    text = _POWER.sub(lambda match: "e" + match[1].translate(_LOWERED), " ".join(text.split()))
+    return text.replace("−", "-").replace("∞", "inf")
+
+
+def say(text: str = "") -> None:
+    print(_safe(text))
+
+
+def complain(text: str) -> None:
+    sys.stdout.flush()
+    print(_safe(text), file=sys.stderr)
+
+
+def data(value: object) -> None:
+    print(to_json(to_plain(value)).replace("##[", "##\\u005b"))
+
+
+def table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
+    cells = [[plain(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    say("\n".join(indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+
+
+def problem_data(problem: Problem) -> Json:
+    return problem.place._asdict() | {
+        key: getattr(problem, key) for key in ("level", "message", "remedy")
+    }
+
+
+def _annotation(problem: Problem) -> str:
+    def escaped(text: str, more: str = "") -> str:
+        return re.sub(f"[%\r\n{more}]", lambda match: f"%{ord(match[0]):02X}", harmless(text))
+
+    file, line, column = problem.place
+    where = f"file={escaped(file, ':,')}" + f",line={line},col={column or 1}" * bool(line)
+    level = problem.level.replace("note", "notice")
+    return f"::{level} {where}::{escaped(_safe(f'{problem.message}{os.linesep}{problem.remedy}').strip())}"
+
+
+def problems(found: Iterable[Problem]) -> None:
+    listed = list(found)
+    for problem in listed[: limits.PROBLEMS]:
+        complain(str(problem))
+        if _on_github():
+            print(_annotation(problem), file=sys.stderr)
+    if len(listed) > limits.PROBLEMS:
+        complain(f"... and {len(listed) - limits.PROBLEMS:,} more.")

@@ -1,0 +1,146 @@
+"""The fingerprint of a plan, the lock that freezes it, and declared changes since."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import rfc8785
+
+from prereg.document.loader import dump
+from prereg.document.node import Node
+from prereg.errors import Place, Problems, quoted, refuse, suggest
+from prereg.plan.model import Plan
+from prereg.results import FORMAT, Change, Deviation, Json
+
+UNHASHED = ("authors", "registered_at", "deviations")
+IDENTIFYING = ("authors", "registered_at")
+# A deviation can't cover the whole of one of these.
+_COLLECTIONS = ("quantities", "tests", "tables", "models", "mediations", "analysis_sets")
+_ABSENT = object()
+
+
+def without(data: Json, keys: tuple[str, ...]) -> Json:
+    return {key: value for key, value in data.items() if key not in keys}
+
+
+def fingerprint(data: Json) -> str:
+    return "sha256:" + hashlib.sha256(rfc8785.dumps(without(data, UNHASHED))).hexdigest()
+
+
+class Lock(NamedTuple):
+    fingerprint: str
+    frozen_at: str
+    plan: Json
+
+    @property
+    def text(self) -> str:
+        return json.dumps({"prereg": FORMAT, **self._asdict()}, indent=2, ensure_ascii=False) + "\n"
+
+
+def new_lock(plan: Plan) -> Lock:
+    return Lock(fingerprint(plan.data), f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}", plan.data)
+
+
+def read_lock(text: str, file: str) -> Lock:
+    remedy = 'Restore it from version control, or from the Stage 1 report with "verify --extract".'
+    try:
+        data = json.loads(text)
+        lock = Lock(*(data[field] for field in Lock._fields))
+        datetime.strptime(lock.frozen_at, "%Y-%m-%dT%H:%M:%SZ")
+        version, actual = data["prereg"], fingerprint(lock.plan)
+        lock.text.encode()
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise refuse(Place(file, 1, 1), "this isn't a lock that prereg wrote.", remedy) from None
+    if version != FORMAT:
+        raise refuse(Place(file, 1, 1), "this lock is in a later format.", "Upgrade prereg.")
+    if actual != lock.fingerprint:
+        message = "the lock has been edited: its plan no longer matches its fingerprint."
+        raise refuse(Place(file, 1, 1), message, remedy)
+    return lock
+
+
+def _shown(value: Any) -> str | None:
+    if value is _ABSENT:
+        return None
+    return re.sub(r"\n(\.\.\.\n)?$", "", dump(value))
+
+
+def _changes(
+    before: Any, after: Any, path: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], Change]]:
+    if len(path) == 1 and path[0] in _COLLECTIONS:
+        before, after = ({} if side is _ABSENT else side for side in (before, after))
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in after | before:
+            yield from _changes(before.get(key, _ABSENT), after.get(key, _ABSENT), (*path, key))
+    elif before != after:
+        yield path, Change(".".join(path), _shown(before), _shown(after))
+
+
+def _paths(data: Any, prefix: str = "") -> Iterator[str]:
+    for key, value in data.items() if isinstance(data, dict) else ():
+        yield prefix + key
+        yield from _paths(value, f"{prefix}{key}.")
+
+
+def _nearest(node: Node, path: tuple[str, ...]) -> Place:
+    for key in path:
+        if key not in node.fields:
+            break
+        node = node.fields[key]
+    return node.start
+
+
+def _undeclared(plan: Plan, path: tuple[str, ...], change: Change, problems: Problems) -> None:
+    lines = [
+        f"{word} {' '.join((text or '(nothing)').split())[:300]}"
+        for word, text in (("frozen:", change.before), ("now:   ", change.after))
+    ]
+    at = json.dumps(change.at) if re.search(r"[^\w.<>]", change.at) else change.at
+    lines += [
+        "Undo the change, or declare it in the plan:",
+        "deviations:",
+        f"  - at: {at}",
+        "    why: ___",
+        "    when: ___  # before-collection, during-collection, after-data-access or after-results",
+        "    impact: ___",
+    ]
+    message = f"{change.at} has changed since the plan was frozen."
+    problems.error(_nearest(plan.document, path), message, "\n".join(lines))
+
+
+def deviations(plan: Plan, lock: Lock | None, problems: Problems) -> list[Deviation]:
+    """The declared deviations, each with the changes that it covers. Reports any others."""
+    entries = plan.document.each("deviations")
+    if lock is None:
+        if entries:
+            message = "there are deviations, but no lock for them to deviate from."
+            problems.warn(
+                entries[0].place, message, "Put the lock beside the plan, or remove them."
+            )
+        return []
+    before, after = without(lock.plan, UNHASHED), without(plan.data, UNHASHED)
+    changes = dict(_changes(before, after, ()))
+    allowed = dict.fromkeys(
+        x for data in (after, before) for x in _paths(data) if x not in _COLLECTIONS
+    )
+    declared, covered = [], set()
+    for entry in entries:
+        at = entry.get("at").strip()
+        if at not in allowed and at != "sampling":
+            message = f"{quoted(at)} isn't one setting, test, quantity or table of this plan."
+            problems.error(entry.fields["at"].place, message, suggest(at, allowed))
+            continue
+        if entry.get("why").strip("_ ") == "":
+            problems.error(entry.fields["why"].place, '"why" is blank.', "Give the reason.")
+        own = {path: x for path, x in changes.items() if f"{x.at}.".startswith(f"{at}.")}
+        covered |= own.keys()
+        why, when, impact = (entry.get(key, "") for key in ("why", "when", "impact"))
+        declared.append(Deviation(at, why, when, impact, list(own.values())))
+    for path, change in changes.items():
+        if path not in covered:
+            _undeclared(plan, path, change, problems)
+    return declared

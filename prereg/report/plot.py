@@ -1,0 +1,141 @@
+"""A small canvas with axes. Every style is an attribute, since the PDF ignores CSS inside SVG."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from prereg.report import numbers
+
+# Blue and vermilion from Okabe and Ito. Lines also differ by their dashes, for grey print.
+INK, GREY, PALE, BLUE, TINT, RED = "#1a1a1a", "#666666", "#e4e4e4", "#0b5c94", "#d3e3ef", "#b84a00"
+Ticks = Sequence[tuple[float, str]]
+
+
+class Mark(NamedTuple):
+    tag: str
+    attributes: dict[str, object]
+    text: str = ""
+
+
+def even_ticks(low: float, high: float, count: int = 6) -> Ticks:
+    rough = (high - low) / count
+    unit = 10 ** math.floor(math.log10(rough))
+    step = next(unit * each for each in (1, 2, 5, 10, 20) if unit * each >= rough)
+    values = [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    ticks = [(value, numbers.size(value, 2, beside=step)) for value in values]
+    return ticks[:: 1 + max((len(text) for _, text in ticks), default=0) // 9]
+
+
+def decade_ticks(low: float, high: float, fractions: bool = False) -> Ticks:
+    """For an axis of log10 values."""
+    step = max(1, math.ceil((high - low) / 6))
+    ticks = []
+    for k in range(step * math.ceil(low / step), math.floor(high) + 1, step):
+        text = numbers.power_of_ten(k) if abs(k) > 3 else f"{10.0**k:,g}"
+        ticks.append((float(k), f"1/{10**-k}" if fractions and -3 <= k < 0 else text))
+    return ticks if len(ticks) > 1 else [(x, numbers.size(10**x)) for x in (low, high)]
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+class Plot:
+    def __init__(
+        self,
+        title: str,
+        x: tuple[float, float] = (0, 1),
+        y: tuple[float, float] = (0, 1),
+        size: tuple[int, int] = (340, 232),
+        margins: tuple[int, int, int, int] = (50, 26, 12, 42),
+    ) -> None:
+        self.title, (self.width, self.height) = title, size
+        self.left, self.top = margins[:2]
+        self.right, self.bottom = self.width - margins[2], self.height - margins[3]
+        self.x_range, self.y_range = (
+            (low, high)
+            if high - low > 1e-12 * abs(low)
+            else (low - abs(low) - 1, low + abs(low) + 1)
+            for low, high in (x, y)
+        )
+        self.marks: list[Mark] = []
+
+    def x(self, value: float) -> float:
+        low, high = self.x_range
+        return self.left + (self.right - self.left) * min(max((value - low) / (high - low), 0), 1)
+
+    def y(self, value: float) -> float:
+        low, high = self.y_range
+        return self.bottom - (self.bottom - self.top) * min(max((value - low) / (high - low), 0), 1)
+
+    def add(self, tag: str, text: str = "", **attributes: object) -> None:
+        shown = {
+            key.replace("_", "-"): round(value, 1) if isinstance(value, float) else value
+            for key, value in attributes.items()
+            if value != ""
+        }
+        self.marks.append(Mark(tag, shown, text))
+
+    def path(
+        self,
+        points: Iterable[tuple[float, float]],
+        stroke: str = INK,
+        width: float = 1,
+        dash: str = "",
+        fill: str = "none",
+    ) -> None:
+        """Points here, and in all but `curve`, are on the canvas and not on the axes."""
+        joined = " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
+        self.add(
+            "polyline",
+            points=joined,
+            fill=fill,
+            stroke=stroke,
+            stroke_width=width,
+            stroke_dasharray=dash,
+        )
+
+    def curve(self, xs: Sequence[float], ys: Sequence[float], stroke: str, dash: str = "") -> None:
+        self.path(zip(map(self.x, xs), map(self.y, ys), strict=False), stroke, 1.8, dash)
+
+    def box(self, x0: float, y0: float, x1: float, y1: float, fill: str, stroke: str = "") -> None:
+        self.add("rect", x=x0, y=y0, width=x1 - x0, height=y1 - y0, fill=fill, stroke=stroke)
+
+    def dot(self, x: float, y: float, radius: float = 3.5, fill: str = INK) -> None:
+        self.add("circle", cx=x, cy=y, r=radius, fill=fill)
+
+    def label(self, x: float, y: float, text: str, anchor: str = "middle", fill: str = INK) -> None:
+        self.add("text", text, x=x, y=y, text_anchor=anchor, fill=fill)
+
+    def upright(self, value: float, stroke: str = GREY, dash: str = "", width: float = 1) -> None:
+        self.path([(self.x(value), self.top), (self.x(value), self.bottom)], stroke, width, dash)
+
+    def level(self, value: float, stroke: str = GREY, dash: str = "2 3") -> None:
+        self.path([(self.left, self.y(value)), (self.right, self.y(value))], stroke, 1, dash)
+
+    def x_axis(self, name: str, ticks: Ticks | None = None, below: float = 0) -> None:
+        y = self.bottom + below
+        self.path([(self.left, y), (self.right, y)])
+        for value, text in even_ticks(*self.x_range) if ticks is None else ticks:
+            self.path([(self.x(value), y), (self.x(value), y + 4)])
+            self.label(self.x(value), y + 16, text)
+        self.label((self.left + self.right) / 2, y + 33, shortened(name, 48))
+
+    def y_axis(self, name: str, ticks: Ticks | None = None) -> None:
+        self.path([(self.left, self.top), (self.left, self.bottom)])
+        for value, text in even_ticks(*self.y_range, 5) if ticks is None else ticks:
+            self.path([(self.left - 4, self.y(value)), (self.left, self.y(value))])
+            self.label(self.left - 6, self.y(value) + 3.5, text, "end")
+        turn = f"translate(10 {(self.top + self.bottom) // 2}) rotate(-90)"
+        self.add("text", shortened(name, 28), transform=turn, text_anchor="middle", fill=INK)
+
+    def legend(self, entries: Iterable[tuple[str, str, str]]) -> None:
+        """Each entry is a name, a colour and a dash. The dash "area" draws a patch."""
+        x = float(self.left)
+        for name, colour, dash in entries:
+            if dash == "area":
+                self.box(x, 5, x + 18, 15, colour)
+            else:
+                self.path([(x, 10), (x + 18, 10)], colour, 1.8, dash)
+            self.label(x + 22, 13.5, name, "start")
+            x += 34 + 5.8 * len(name)

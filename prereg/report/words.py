@@ -1,0 +1,51 @@
+"""The words that stand for codes in the results.
+
+`verify` reads pages from earlier releases by STATES, so its entries must never change.
+"""
+
+import re
+
+STATES = {
+    "verdict": {
+        "h1": "evidence for H1",
+        "h0": "evidence for H0",
+        "inconclusive": "inconclusive",
+        "unresolved": "unresolved",
+        "not-run": "not run",
+    },
+    "conclusion": {
+        "none": "no mediation",
+        "full": "full mediation",
+        "partial": "partial mediation",
+        "at-least-partial": "at least partial mediation",
+        "inconclusive": "inconclusive",
+        "accept-null": "the null region is accepted",
+        "reject-null": "the null region is rejected",
+        "reject-positive": "a theory of a positive effect is rejected",
+        "reject-negative": "a theory of a negative effect is rejected",
+        "suspend": "judgement is suspended",
+    },
+    "registration": {"frozen": "Frozen", "amended": "Amended", "unregistered": "Unregistered"},
+}
+SLIPS = {
+    "sign": "the estimate's sign was dropped or reversed",
+    "tails": "one tail was used for two, or two for one",
+    "normal-likelihood": "the normal likelihood was used in place of the t",
+    "corrected-likelihood": "the normal likelihood with a corrected SE was used in place of the t",
+    "inverse": "B01 was reported for B10",
+}
+SAMPLING = {
+    "below-minimum": "The sample is below the planned minimum.",
+    "past-maximum": "The sample is past the planned maximum.",
+    "stopped-early": "Sampling stopped before the rule was met.",
+}
+PARAMETERS = {"sd": "SD", "lower": "lower limit", "upper": "upper limit", "limit": "far limit"}
+
+# Control characters, marks that reverse the text around them, and what no file can hold.
+_UNSAFE = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def harmless(text: str) -> str:
+    return _UNSAFE.sub("\ufffd", text)

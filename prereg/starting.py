@@ -1,0 +1,31 @@
+"""Starts a study from the commented plan or from an example."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from prereg.document.schema import schema_text
+from prereg.errors import ArgumentError, quoted, suggest
+from prereg.files import LOCK, PLAN, Location, refuse_existing, write_files
+
+
+def examples() -> dict[str, Path]:
+    root = Path(str(files("prereg.examples")))
+    return {path.parent.name: path.parent for path in sorted(root.glob(f"*/{PLAN}"))}
+
+
+def init(folder: Location = ".", example: str | None = None) -> list[Path]:
+    """Writes a plan to edit or copies an example, with the schema that editors complete from."""
+    contents: dict[str, bytes] = {PLAN: (files("prereg.templates") / "starter.yaml").read_bytes()}
+    if example is not None:
+        if (source := examples().get(example)) is None:
+            raise ArgumentError(
+                f"there is no example {quoted(example)}. {suggest(example, examples())}"
+            )
+        own = [
+            path for pattern in ("*.yaml", "*.csv", "data/*.csv") for path in source.glob(pattern)
+        ]
+        contents = {str(path.relative_to(source)): path.read_bytes() for path in sorted(own)}
+    contents[PLAN] = b"# yaml-language-server: $schema=plan.schema.json\n" + contents[PLAN]
+    targets = {Path(folder, name): content for name, content in contents.items()}
+    refuse_existing([*targets, Path(folder, LOCK)])
+    return write_files(targets | {Path(folder, "plan.schema.json"): schema_text("plan").encode()})

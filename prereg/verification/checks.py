@@ -1,0 +1,228 @@
+"""The checks that `verify` makes, in order."""
+
+import math
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from prereg import stages
+from prereg.errors import ArgumentError, InputError, quoted, refuse
+from prereg.evidence.verdicts import VERDICTS
+from prereg.files import LOCK, OBSERVED, PLAN, RESULTS, Location, refuse_existing, write_files
+from prereg.lock import read_lock
+from prereg.observe.observations import from_text
+from prereg.plan.build import build_plan
+from prereg.results import Json, to_plain
+from prereg.software import build_digest
+from prereg.stages import Study
+from prereg.study import Observed, read_observed, stage1_report
+from prereg.verification.compare import differences, misprints
+from prereg.verification.reading import Contents, read_report
+
+_MOST_FAILURES = 30
+
+
+class Verification(NamedTuple):
+    """`results` are the recomputed ones, if the report's files allowed that."""
+
+    ok: bool
+    checked: list[str]
+    failed: list[str]
+    not_checked: list[str]
+    results: Json | None
+
+
+def _lodged(fingerprint: str) -> str:
+    digits = "".join(fingerprint.split()).lower().removeprefix("sha256:")
+    if not re.fullmatch(r"[0-9a-f]{64}", digits):
+        raise ArgumentError(f"{quoted(fingerprint)} isn't a fingerprint: sha256: and 64 digits.")
+    return f"sha256:{digits}"
+
+
+def _stage2(study: Study, contents: Contents, observed: Observed) -> Json:
+    observations = from_text(contents.files[OBSERVED], f"{OBSERVED} in the report")
+    if any("files" in node.fields for node in observations.entries.values()):
+        raise refuse(observations.place, "it names files, which no report of prereg's does.")
+    if observed is not None:
+        own = read_observed(study, Path(), observed)
+        observations = own._replace(entries={**observations.entries, **own.entries})
+    fresh: Json = to_plain(stages.stage2(study, observations)[0])
+    return fresh
+
+
+def _stage1(study: Study, stored: Json) -> Json:
+    design = stored.get("design")
+    if not isinstance(design, dict) or not study.plan.sampling:
+        fresh: Json = to_plain(stage1_report(study).results)
+        return fresh
+    runs, seed, target = (design.get(key) for key in ("runs", "seed", "target"))
+    searched = design.get("searched_to") != study.plan.sampling.maximum
+    if type(runs) is not int or type(seed) is not int or type(target) is not float:
+        raise ArgumentError("the design's runs, seed and target are damaged.")
+    fresh = to_plain(stage1_report(study, runs, seed, target if searched else None).results)
+    return fresh
+
+
+def _other_draws(stored: Json, fresh: Json) -> Iterator[str]:
+    """Other software draws other random numbers, so shares agree only to Monte Carlo error."""
+    runs = fresh["design"]["runs"]
+    for name, scenario in fresh["design"]["scenarios"].items():
+        for key, shares in scenario["tests"].items():
+            for verdict in VERDICTS:
+                own: object = stored
+                for part in (path := ("design", "scenarios", name, "tests", key, verdict)):
+                    own = own.get(part) if isinstance(own, dict) else None
+                slack = 5 * math.sqrt(2) * shares["error"][verdict] + 10 / runs
+                yield from differences(
+                    own, shares[verdict], False, "/" + "/".join(path), slack=slack
+                )
+
+
+def _page_changes(study: Study, contents: Contents) -> Iterator[str]:
+    from prereg.report.page import study_page
+
+    assert contents.page is not None
+    expected = study_page(study.plan, contents.results, contents.files, study.masked)
+    lines = (filter(None, map(str.strip, page.split("\n"))) for page in (contents.page, expected))
+    for seen, wanted in zip_longest(*lines, fillvalue=""):
+        if seen != wanted:
+            start = max(len(os.path.commonprefix([seen, wanted])) - 15, 0)
+            yield f"the page has {quoted(seen[start:][:99])} where prereg writes {quoted(wanted[start:][:99])}"
+            return
+
+
+class _Verifier:
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
+        self.checked: list[str] = []
+        self.failed: list[str] = []
+        self.not_checked: list[str] = []
+        made = contents.results.get("software")
+        self.software = made if isinstance(made, dict) else {}
+        self.same_build = self.software.get("build") == build_digest()
+
+    def note(self, claim: str, faults: Iterator[str]) -> bool:
+        found = list(islice(faults, _MOST_FAILURES))
+        self.failed += found
+        self.checked += [] if found else [claim]
+        return not found
+
+    def study(self) -> Study:
+        files, page = self.contents.files, self.contents.page
+        lock = read_lock(files[LOCK], f"{LOCK} in the report") if LOCK in files else None
+        study = stages.study_of(build_plan(files[PLAN], f"{PLAN} in the report"), lock)
+        if lock:
+            self.checked.append(
+                "The plan matches its lock, apart from any deviations that it declares."
+            )
+        masked = '<meta name="prereg-masked"' in page if page else False
+        return study._replace(masked=masked)
+
+    def results(self, study: Study, observed: Observed) -> Json:
+        stored = self.contents.results
+        if stored["stage"] == 2:
+            fresh = _stage2(study, self.contents, observed)
+            self.sources(fresh)
+        else:
+            fresh = _stage1(study, stored)
+        wanted, claim = (
+            dict(fresh),
+            "The stored results match a recomputation, to one part in a million.",
+        )
+        if fresh.get("design") and not (
+            self.same_build and self.software.get("NumPy") == fresh["software"]["NumPy"]
+        ):
+            self.note(
+                "The simulated shares agree within Monte Carlo error.", _other_draws(stored, fresh)
+            )
+            self.not_checked.append("The simulated sample sizes, which other software drew.")
+            wanted["design"], self.same_build = stored.get("design"), False
+        self.note(claim, differences(stored, wanted, self.same_build))
+        return fresh
+
+    def sources(self, fresh: Json) -> None:
+        if fresh["data"] and not fresh["data_carried"]:
+            self.not_checked.append(
+                "That the raw files hold all of the data, as they were collected."
+            )
+        elif fresh["data"]:
+            self.not_checked.append(
+                "The raw data. With the files, add --observed to recompute from them."
+            )
+        if any(quantity["origin"] == "supplied" for quantity in fresh["quantities"].values()):
+            self.not_checked.append("That the supplied summaries are true to the data.")
+
+    def page(self, study: Study) -> None:
+        contents = self.contents
+        if contents.page is None:
+            self.not_checked.append(
+                "The printed pages: only the PDF's attachments were read. Compare the pages with "
+                "the figures above, or verify the HTML report."
+            )
+            return
+        tagged = contents.tagged()
+        claim = f"All {len(tagged):,} tagged numbers, verdicts and phrases on the page match the results."
+        if not self.note(claim, misprints(tagged, contents.results)):
+            return
+        if self.same_build:
+            claim = (
+                "The rest of the page, its wording and figures too, is just as prereg writes it."
+            )
+            self.note(claim, _page_changes(study, contents))
+        else:
+            self.not_checked.append(
+                "The page's wording, figures and derivation log, since other software made it. "
+                '"--extract" and "prereg run" give a fresh page to compare.'
+            )
+
+    def registration(self, study: Study, fresh: Json, lodged: str | None) -> None:
+        if lodged is None:
+            self.not_checked.append(
+                "That this is the plan that was lodged. Add --fingerprint, from the lodged Stage 1 report."
+                if study.lock
+                else "That the plan came before the data: it was never frozen."
+            )
+        elif lodged == fresh["fingerprint"]:
+            self.checked.append("The fingerprint is the one that you gave.")
+        else:
+            self.failed.append(
+                f"the fingerprint is {fresh['fingerprint']}, not the one that you gave"
+            )
+        self.not_checked.append(
+            "Times, authors, the registry's address and the wording of deviations, which are all "
+            "self-declared."
+        )
+
+
+def verify(
+    report: Location,
+    fingerprint: str | None = None,
+    *,
+    observed: Observed = None,
+    extract: Location | None = None,
+) -> Verification:
+    """`observed` recomputes from your own copy of the data. `extract` is a folder for the study."""
+    lodged = None if fingerprint is None else _lodged(fingerprint)
+    contents = read_report(Path(report))
+    if extract is not None:
+        targets = {
+            Path(extract, name): text for name, text in contents.files.items() if name != RESULTS
+        }
+        refuse_existing(Path(extract, name) for name in (PLAN, LOCK, OBSERVED))
+        write_files(targets)
+    verifier, fresh = _Verifier(contents), None
+    try:
+        study = verifier.study()
+        fresh = verifier.results(study, observed)
+        if not verifier.failed:
+            verifier.page(study)
+        verifier.registration(study, fresh, lodged)
+    except InputError as error:
+        verifier.failed += [f"{x.place}: {x.message}" for x in error.problems if x.level == "error"]
+    except ArgumentError as error:
+        verifier.failed.append(str(error))
+    failed = verifier.failed[:_MOST_FAILURES]
+    return Verification(not failed, verifier.checked, failed, verifier.not_checked, fresh)
