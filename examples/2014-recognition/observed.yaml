@@ -1,0 +1,1 @@
+accuracy: {mean: 55, se: 2.6}

@@ -1,0 +1,1 @@
+survey: {files: survey.csv}
