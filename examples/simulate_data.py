@@ -61,7 +61,9 @@ def mixed_model(rng):
             rare = word % 2
             odds = np.exp(ability + ease + (slope - 0.7) * rare + slept * (0.4 + 0.7 * rare))
             labels = ("common", "rare")[rare], ("awake", "slept")[slept]
-            rows.append([person + 1, f"w{word + 1}", *labels, int(rng.random() < odds / (1 + odds))])
+            rows.append(
+                [person + 1, f"w{word + 1}", *labels, int(rng.random() < odds / (1 + odds))]
+            )
     write("mixed-model/trials.csv", ["id", "word", "frequency", "sleep", "recalled"], rows)
 
 

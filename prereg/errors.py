@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
+from prereg import limits
+
 Level = Literal["error", "warning", "note"]
 
 
@@ -62,6 +64,9 @@ class Problems(list[Problem]):
 
     def error(self, place: Place, message: str, remedy: str = "") -> None:
         self.append(Problem(place, message, remedy))
+        # Far more than anyone would read, and each takes time to word.
+        if len(self) > 5 * limits.PROBLEMS:
+            raise InputError(self)
 
     def warn(self, place: Place, message: str, remedy: str = "") -> None:
         self.append(Problem(place, message, remedy, "warning"))

@@ -68,6 +68,19 @@ def _shown(value: Any) -> str | None:
     return re.sub(r"\n(\.\.\.\n)?$", "", dump(value))
 
 
+def _differing_items(before: list[Any], after: list[Any]) -> list[str | None]:
+    """Two lists of steps or rules, without the entries that they start and end with alike."""
+    if not any(isinstance(item, dict) for item in before):
+        return [_shown(before), _shown(after)]
+    start, end, most = 0, 0, min(len(before), len(after))
+    while start < most and before[start] == after[start]:
+        start += 1
+    while start + end < most and before[-1 - end] == after[-1 - end]:
+        end += 1
+    parts = [side[start : len(side) - end] for side in (before, after)]
+    return [f"from entry {start + 1}:\n{_shown(part) if part else '(nothing)'}" for part in parts]
+
+
 def _changes(
     before: Any, after: Any, path: tuple[str, ...]
 ) -> Iterator[tuple[tuple[str, ...], Change]]:
@@ -76,6 +89,8 @@ def _changes(
     if isinstance(before, dict) and isinstance(after, dict):
         for key in after | before:
             yield from _changes(before.get(key, _ABSENT), after.get(key, _ABSENT), (*path, key))
+    elif isinstance(before, list) and isinstance(after, list) and before != after:
+        yield path, Change(".".join(path), *_differing_items(before, after))
     elif before != after:
         yield path, Change(".".join(path), _shown(before), _shown(after))
 

@@ -56,6 +56,7 @@ class Notice(NamedTuple):
 class Derivation(NamedTuple):
     id: str
     gives: str
+    kind: str
     formula: str
     substituted: str
     value: float | str | None
@@ -98,7 +99,8 @@ class Alternative(NamedTuple):
 
 
 class Band(NamedTuple):
-    low: float
+    """The estimates from the end of the band before, up to `high`."""
+
     high: float
     verdict: str
 
@@ -161,6 +163,7 @@ class TestResult(NamedTuple):
     null_region: NullRegion | None = None
     passed: bool | None = None
     registered: bool | None = None
+    bands_from: float | None = None
     bands: Sequence[Band] = ()
     curves: Curves | None = None
     course: Course | None = None

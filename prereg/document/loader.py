@@ -145,6 +145,8 @@ def _syntax_error(error: yaml.YAMLError, text: str, file: str) -> InputError:
         cause, remedy = "this line has a tab", "YAML needs spaces: replace each tab with spaces."
     elif any("\u00a0" in each for each in lines[max(row - 1, 0) : row + 1]):
         cause, remedy = "there is a non-breaking space near here", "Retype the spaces."
+    elif "depth" in problem:
+        cause, remedy = f"values are nested more than {limits.YAML_DEPTH} deep", "Flatten them."
     elif "mapping values" in problem:
         cause = "there is a colon that YAML can't place"
         remedy = (
@@ -179,5 +181,5 @@ def load(text: str, file: str, problems: Problems) -> Node:
 
 def dump(data: object) -> str:
     return yaml.safe_dump(
-        data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+        data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=10_000
     )

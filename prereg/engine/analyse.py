@@ -63,6 +63,13 @@ def _gap(plan: Plan, observations: Observations, key: str) -> Problem:
     return Problem(entry.start if entry else quantity.place, message, remedy.strip())
 
 
+def _wanting(plan: Plan, keys: list[str]) -> Iterator[str]:
+    for owner in dict.fromkeys(key.partition(".")[0] for key in keys):
+        whole = owner in keys or plan.quantities[owner].estimator
+        fields = [key.partition(".")[2] for key in keys if key.startswith(f"{owner}.")]
+        yield quoted(owner) if whole else f"the {listing(fields)} of {quoted(owner)}"
+
+
 def _rounding_corners(summaries: list[Summary], rounding: Rounding) -> dict[str, Real]:
     """Four studies: each estimate and the statistic that gives its SE, rounded up and down."""
     nudges = {}
@@ -127,7 +134,7 @@ def analyse(
         problems += [_gap(plan, observations, key) for key in lacking]
         problems.raise_errors()
     blocked = {
-        key: f"It needs {listing(map(quoted, gap))}, which the data don't give. {excuse}".strip()
+        key: f"It needs {listing(_wanting(plan, gap))}, which the data don't give. {excuse}".strip()
         for key, gap in gaps.items()
         if gap
     }

@@ -1,5 +1,6 @@
 """What a reader should know about a result that was properly computed."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -34,7 +35,7 @@ def about_rule(trace: Trace, test: Test, rule: Rule) -> Iterator[str]:
     inputs = {key: sheet[key] for each in written for key in each.names() if "." not in key}
     inputs |= {"the size": each.value for each in written if each.op == "number"}
     if same := [
-        key for key, value in inputs.items() if estimate and abs(abs(value) / estimate - 1) < 1e-9
+        key for key, value in inputs.items() if estimate and math.isclose(abs(value), estimate)
     ]:
         yield (
             f"H1 is sized from a value equal to the estimate that it tests ({listing(same)}). If "

@@ -23,7 +23,7 @@ def _inferential(quantity: Quantity, has_df: bool) -> Iterator[Step]:
         yield Step(f"{key}.{field}", formula, quantity.place, basis)
 
 
-def _standardising(plan: Plan, quantity: Quantity, sheet: Sheet) -> list[Step]:
+def _standardising(quantity: Quantity, sheet: Sheet) -> list[Step]:
     """The t, n and df that the JZS Bayes factor takes, where the design can be told."""
     key = quantity.name
     parts = {"x": key, "se": f"{key}.se", "df": f"{key}.df", "n": f"{key}.n"}
@@ -35,8 +35,6 @@ def _standardising(plan: Plan, quantity: Quantity, sheet: Sheet) -> list[Step]:
         parts |= {f"{field}{index}": f"{prefix}{side}.{field}" for field in ("n", "sd")}
     two_groups = "n1 * n2 / (n1 + n2)"
     if quantity.precision == "inherited":
-        source = _standardising(plan, plan.quantities[sides[0]], sheet)
-        sheet.define(source)
         # Shifting or scaling the estimate leaves its design alone.
         parts |= {f"own_{field}": f"{sides[0]}.jzs_{field}" for field in ("n", "df", "se")}
         parts["own"] = f"{sides[0]}.se"
@@ -85,9 +83,8 @@ class Layout:
         sheet = Sheet(steps, self._pending | dict.fromkeys(given, np.nan))
         self.has_df = {q.name for q in quantities if not q.exact and f"{q.name}.df" in sheet}
         sheet.define(s for q in quantities if q.name in self.has_df for s in _inferential(q, True))
-        for test in plan.tests.values():
-            if any(rule.distribution == "jzs" for rule in test.also):
-                sheet.define(_standardising(plan, plan.quantities[test.effect], sheet))
+        if any(rule.distribution == "jzs" for test in plan.tests.values() for rule in test.also):
+            sheet.define([step for each in quantities for step in _standardising(each, sheet)])
         self._blank = sheet
 
     def __contains__(self, key: str) -> bool:

@@ -84,7 +84,8 @@ def _in_depth(trace: Trace, log: Log, test: Test, result: TestResult) -> TestRes
             result = result._replace(
                 plausible=Plausible(low, high, found.low <= low and high <= found.high)
             )
-    return result._replace(bands=models.bands(log, test, study), curves=models.drawn(study, found))
+    start, bands = models.bands(log, test, study)
+    return result._replace(bands_from=start, bands=bands, curves=models.drawn(study, found))
 
 
 def _test(trace: Trace, log: Log, test: Test, blocked: str | None) -> TestResult:

@@ -35,16 +35,19 @@ class Log:
 
     def _enter(self, step: Step) -> None:
         if isinstance(step.formula, str):
-            uses = step.uses
+            kind, uses = "computed", step.uses
             formula = _SLOT.sub(lambda m: m[1] if m[1] in uses else m[0], step.formula)
             filled = _SLOT.sub(lambda m: self._text(m[1]) if m[1] in uses else m[0], step.formula)
         else:
+            kind = "given" if step.formula.op == "number" else "formula"
             formula, filled = show(step.formula), show(step.formula, self._text)
         self._ids[step.gives] = own = f"d{len(self.entries) + 1}"
         inputs = [self._ids[key] for key in step.inputs() if key in self._ids]
         value, gives = self._value(step.gives), self.prefix + step.gives
         self.entries.append(
-            Derivation(own, gives, formula, filled, value, inputs, step.place.brief, step.basis)
+            Derivation(
+                own, gives, kind, formula, filled, value, inputs, step.place.brief, step.basis
+            )
         )
 
     def cite(self, key: str) -> float:

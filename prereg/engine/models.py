@@ -166,31 +166,31 @@ def weighed(
     log.words(f"{owner}.log_bf", value, how, rule.place, basis)
     log.words(f"{owner}.bf", bf_from_log(value), f"exp({{{owner}.log_bf}})", rule.place)
     bounds = f"{{{test.name}.threshold.below}} and {{{test.name}.threshold.above}}"
-    log.words(f"{owner}.verdict", verdict, f"{{{owner}.bf}} against {bounds}", test.place)
+    log.words(f"{owner}.verdict", verdict, f"B = {{{owner}.bf}} against {bounds}", test.place)
     found = None
     if not (jzs or why):
         found = region(log, test, rule, standardised(trace, test, rule), f"{owner}.region")
     return Alternative(verdict, why, bf_from_log(value), value, h1, found)
 
 
-def bands(log: Log, test: Test, study: Standardised) -> list[Band]:
+def bands(log: Log, test: Test, study: Standardised) -> tuple[float, list[Band]]:
     """Which estimates would have given each verdict, with the SE and the models as they were."""
-    merged: list[Band] = []
     found = curves.bands(study.z, study.df, study.h1, study.h0, test.threshold)
+    merged: list[Band] = []
     for low, high, verdict in found[:: 1 if study.unit > 0 else -1]:
         wrong = verdict == H1 and high <= 0 and test.predict != "either"
-        low, high = sorted((low * study.unit + 0.0, high * study.unit + 0.0))
-        band = Band(low, high, VERDICTS[UNRESOLVED if wrong else verdict])
-        if merged and merged[-1].verdict == band.verdict:
-            band = band._replace(low=merged.pop().low)
-        merged.append(band)
+        band = Band(
+            max(low * study.unit, high * study.unit), VERDICTS[UNRESOLVED if wrong else verdict]
+        )
+        merged[len(merged) - bool(merged and merged[-1].verdict == band.verdict) :] = [band]
+    start = min(found[0][0] * study.unit, found[-1][1] * study.unit)
+    key, se = test.name, f"{{{test.name}.used_se}}"
+    log.words(f"{key}.bands_from", start, f"where the search starts, at SE {se}", test.place)
     for index, band in enumerate(merged):
-        for end, value in (("low", band.low), ("high", band.high)):
-            edge = (index, end) in ((0, "low"), (len(merged) - 1, "high"))
-            how = "the end of the range searched" if edge else "where the verdict changes"
-            slots = f"SE {{{test.name}.used_se}} and the models behind {{{test.name}.bf}}"
-            log.words(f"{test.name}.bands.{index}.{end}", value, f"{how}, with {slots}", test.place)
-    return merged
+        how = "where the search ends" if band is merged[-1] else f'where "{band.verdict}" ends'
+        how += f", at SE {se} with the models of B = {{{key}.bf}}"
+        log.words(f"{key}.bands.{index}.high", band.high, how, test.place)
+    return start, merged
 
 
 def _short(values: Real) -> list[float]:

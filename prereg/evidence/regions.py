@@ -54,7 +54,7 @@ def _scan(z: Real, models: Family) -> Real:
     """ln k for each row: the registered model, a grid, and the model that sits on the estimate."""
     reach = np.log(np.maximum(np.maximum(np.abs(z), np.abs(z - models.fixed)), 1))[:, None]
     extent = np.maximum(np.abs(models.moving), models.model.width) + np.zeros_like(z)
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(all="ignore"):
         aim = np.log(np.abs((z - models.fixed) / models.unit))
     shift = np.log(extent)[:, None]
     close = (2 * reach + 5) * _CLOSE - reach - 2.5
@@ -120,4 +120,4 @@ def log_limits(
 def varied(distribution: str, centred: bool) -> str:
     """The parameter in whose units a region is given."""
     names = PARAMETERS[distribution]
-    return "limit" if distribution == "uniform" else names[len(names) > 1 and centred]
+    return "limit" if distribution == "uniform" else names[1 if len(names) > 1 and centred else 0]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from prereg.formula.evaluate import FUNCTIONS, Evaluator
@@ -97,6 +98,9 @@ class Algebra:
         if expr.op in ("+", "-", "negate"):
             signs = {"+": (1, 1), "-": (1, -1), "negate": (-1,)}[op]
             return weighted(zip(signs, parts, strict=True))
+        if op == "compare":
+            # a > b asks about a - b.
+            parts += [weighted([(1, a), (-1, b)]) for a, b in pairwise(parts)]
         if expr.op not in ("*", "/"):
             return self.atom(op if expr.op == "call" else (op, expr.value), parts)
         a, b = parts

@@ -26,8 +26,9 @@ def models(test: Json, axis: str) -> Plot:
         plot.upright(0, GREY, "1.5 2.5", 1.8)
     plot.curve(x, curves["h1"], BLUE)
     plot.curve(x, curves["likelihood"], RED, "6 3")
+    right = float(plot.left)
     for band in test["bands"]:
-        left, right = plot.x(band["low"]), plot.x(band["high"])
+        left, right = right, plot.x(band["high"])
         fill, ink, name = _STRIP.get(band["verdict"], ("#fff", INK, "?"))
         plot.box(left, plot.bottom + 3, right, plot.bottom + 16, fill, GREY)
         if right - left > 3 + 7 * len(name):

@@ -40,10 +40,11 @@ def size(value: float, digits: int = 3, beside: float | None = None) -> str:
     if value == 0:
         return "0"
     if not 1e-5 <= abs(beside or value) < 1e7 or abs(value) >= 1e12:
-        extra = max(0, round(math.log10(abs(value) / (beside or abs(value)))))
+        extra = max(0, round(math.log10(abs(value)) - math.log10(beside or abs(value))))
         return "−" * (value < 0) + scientific(math.log(abs(value)), digits + min(extra, 7))
     decimals = _decimals(beside or value, digits)
-    text = fixed(value, decimals)
+    # No thousands separator: these stand in lists, as in [950, 1200].
+    text = fixed(value, decimals).replace(",", "")
     exact = abs(round(value, decimals) - value) <= 1e-11 * abs(value)
     return text.rstrip("0").rstrip(".") if exact and decimals else text
 
@@ -69,13 +70,15 @@ def limit(value: float | None, log: float | None, largest: float | None = None) 
         return f"> {size(largest, 6)}"
     if log is None:
         return "∞" if value is None else "0"
-    return size(value) if value and abs(log) < 600 else scientific(log)
+    return size(value) if value and 1e-5 <= value < 1e5 else scientific(log)
 
 
 def p_value(p: float) -> str:
     if not 0.001 <= p <= 0.9994:
         return "< .001" if p < 0.5 else "> .999"
-    return f"{p:.{4 if 0.0495 <= p < 0.0505 else 3}f}"[1:]
+    # More digits, rather than a p that seems to be exactly .05.
+    decimals = next((k for k in range(3, 8) if round(p, k) != 0.05), 3)
+    return f"{p:.{decimals}f}"[1:]
 
 
 def degrees(df: float) -> str:
@@ -106,10 +109,8 @@ def notation_parts(model: Json) -> tuple[str, list[str | None], str]:
 
 
 def parameter(value: float) -> str:
-    """No separator, which would read as two parameters."""
-    return size(
-        value, 4 if abs(float(f"{value:.4g}") - value) <= 1e-11 * abs(value) else 3
-    ).replace(",", "")
+    """Three figures, or four if those make it exact."""
+    return size(value, 3 + math.isclose(float(f"{value:.4g}"), value, rel_tol=1e-11))
 
 
 def notation(model: Json) -> str:

@@ -1,12 +1,13 @@
 """Values that print with their JSON pointer, for `verify`, and a link to their derivation."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from markupsafe import escape
+from markupsafe import Markup, escape
 
-from prereg.formula.show import numeral
-from prereg.numerals import read_number
+from prereg.formula.show import numeral, show
+from prereg.formula.tree import Expr
 from prereg.report import numbers, words
 from prereg.results import Json
 
@@ -52,10 +53,26 @@ class Tagged:
     def pairs(self) -> list[tuple[str, "Tagged"]]:
         return [(key, self[key]) for key in self.v or {}]
 
-    def working(self, gives: str) -> "Tagged | None":
-        """From the root: a step's formula with its numbers in, unless that is just its value."""
-        step = self["derivations"][int(self._links[gives][1:]) - 1]
-        return None if read_number(step.v["substituted"]) is not None else step["substituted"]
+    def working(self, formula: Expr) -> Markup | None:
+        """From the root: a formula with its numbers in, unless it is just one number."""
+        if formula.op in ("number", "name"):
+            return None
+
+        def step(key: str) -> Tagged:
+            return self["derivations"][int(self._links[key][1:]) - 1]["value"]
+
+        def linked(match: re.Match[str]) -> str:
+            own = step(match[1])
+            number = isinstance(own.v, float)
+            return own._tag(
+                numbers.size(own.v, 4) if number else own._text(), self._links[match[1]]
+            )
+
+        # A slot starts with its number's sign, so that `show` brackets a negative one.
+        slots = show(
+            formula, lambda key: ("-@" if str(step(key).v)[0] == "-" else "+@") + key + "@"
+        )
+        return Markup(re.sub(r"[-+]@([\w.]+)@", linked, str(escape(slots))))
 
     def _above(self, key: str) -> Any:
         node = self._parent
@@ -99,9 +116,10 @@ class Tagged:
             )
         return f"{value:,}" if isinstance(value, int) else numbers.size(value)
 
-    def __html__(self) -> str:
+    def _tag(self, text: str, link: str | None) -> str:
         pointer = "".join("/" + x.replace("~", "~0").replace("/", "~1") for x in self._path)
-        inner = f'data-pointer="{escape(pointer)}">{escape(self._text())}'
-        if link := self._links.get(_log_key(self._path)):
-            return f'<a href="#{escape(link)}" {inner}</a>'
-        return f"<span {inner}</span>"
+        inner = f'data-pointer="{escape(pointer)}">{escape(text)}'
+        return f'<a href="#{escape(link)}" {inner}</a>' if link else f"<span {inner}</span>"
+
+    def __html__(self) -> str:
+        return self._tag(self._text(), self._links.get(_log_key(self._path)))

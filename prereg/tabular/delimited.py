@@ -110,7 +110,7 @@ def _parse(layout: _Layout, bodies: list[memoryview], files: list[str]) -> pl.Da
     lines = enumerate(bytes(bodies[0]).split(b"\n"), layout.preamble.count(b"\n") + 1)
     line = next((number for number, text in lines if text.count(b'"') % 2), 0)
     raise refuse(
-        Place(files[0], line, bool(line)),
+        Place(files[0], line, min(line, 1)),
         "a quotation mark is out of place, so the rows can't be told apart.",
         "Close or remove it, or save the file again from a spreadsheet.",
     )
@@ -138,7 +138,7 @@ class Reader:
     def add(self, data: bytes, file: str) -> None:
         data = _utf8(data, file, self.options.encoding)
         if b"\n" not in data[:_HEAD]:
-            data = data.replace(b"\r", b"\n") + b"\n"
+            data = data.replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"
         if len(data) < 10_000 and data.strip(b' \t\r\n,;"') in (b"", END.encode()):
             self.skipped["empty files"] += 1
             return

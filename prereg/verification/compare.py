@@ -13,10 +13,20 @@ from prereg.results import Json
 TOLERANCE = 1e-6
 _FIGURE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e[-+]\d{1,3})?)", re.ASCII)
 # These say where and with what a report was made, which a recomputation can't share.
-_CIRCUMSTANCES = frozenset({"source", "software", "data_carried"})
+_CIRCUMSTANCES = frozenset({"source", "software", "data_carried", "name"})
 # Another release may word or draw these in its own way.
 _PRESENTATION = frozenset(
-    {"reason", "passed_over", "warnings", "curves", "bands", "derivations", "method", "changes"}
+    {
+        "reason",
+        "passed_over",
+        "warnings",
+        "curves",
+        "bands",
+        "bands_from",
+        "derivations",
+        "method",
+        "changes",
+    }
     | {"scores", "grid", "skipped", "bayes_factors", "searched_to"}
 )
 # Under these, keys are names that the user chose.

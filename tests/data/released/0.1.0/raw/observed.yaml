@@ -1,0 +1,1 @@
+trials: {files: data/*.csv}

@@ -1,0 +1,323 @@
+"""Feeds mutated inputs to each reader. A fault is a traceback, a hang, or NaN in a result.
+
+python -m tests.fuzz TARGET SECONDS [SEED] runs one at length. test_fuzz.py runs each briefly.
+"""
+
+import json
+import math
+import random
+import re
+import signal
+import sys
+import tempfile
+import time
+import traceback
+import warnings
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+import prereg
+from prereg import calculator, stages
+from prereg.errors import PreregError
+from prereg.formula.parse import parse
+from prereg.formula.sheet import Sheet
+from prereg.formula.show import show
+from prereg.observe import observations
+from prereg.plan.build import build_plan
+from prereg.report.page import study_page
+from prereg.results import to_plain
+from prereg.software import build_digest
+from prereg.study import stage1_report
+from tests.support import DATA, EXAMPLES, plan_text
+
+NUMBERS = "0 -0 1 -1 2 0.5 3 1e-7 1e7 1e-99 9e99 -9e99 1e-320 1e400 .nan inf 1,5 99999999999999999999".split()
+PIECES = [
+    *NUMBERS,
+    *"()[]{},:;\"'#&*!|<>=^+-/.\n\t\0\\%@`~",
+    *[
+        "−",
+        "é",
+        "²",
+        "٣",
+        "\u2028",
+        "\ufeff",
+        "<k>",
+        " if ",
+        " else ",
+        " not ",
+        " in ",
+        " and ",
+        "  ",
+    ],
+    *[
+        "log(",
+        "bf(",
+        "verdict(",
+        "mean(",
+        "lag(",
+        "columns(",
+        "col(",
+        ", by=",
+        ", where=",
+        ".se",
+        ".upper",
+    ],
+]
+
+
+def scrambled(text, rng):
+    for _ in range(rng.choice([1, 1, 2, 4])):
+        start = rng.randrange(len(text) + 1)
+        end, other = start + rng.choice([0, 0, 1, 3, 12]), rng.randrange(len(text) + 1)
+        figures = list(re.finditer(r"[\d.]+", text[:5000]))
+        if figures and rng.random() < 0.4:
+            (start, end), piece = rng.choice(figures).span(), rng.choice(NUMBERS)
+        else:
+            piece = rng.choice([rng.choice(PIECES), "", text[other : other + rng.randrange(40)]])
+        text = text[:start] + piece + text[end:]
+    return text
+
+
+def slots(data):
+    for key in (
+        list(data) if isinstance(data, dict) else range(len(data)) if isinstance(data, list) else ()
+    ):
+        yield data, key
+        yield from slots(data[key])
+
+
+def reshaped(data, donors, rng):
+    """Changes the structure, often with a part that is valid somewhere else."""
+    data = json.loads(json.dumps(data))
+    for _ in range(rng.choice([1, 1, 2, 3])):
+        parent, key = rng.choice([*slots(data), ([0], 0)])
+        alike = [(other, at) for other, at in donors if at == key] or donors
+        roll, (donor, at) = rng.random(), rng.choice(alike)
+        if roll < 0.1:
+            del parent[key]
+        elif roll < 0.3:
+            parent[key] = json.loads(json.dumps(donor[at]))
+        elif roll < 0.5 and isinstance(parent, dict) and isinstance(donor, dict):
+            at = rng.choice(list(donor))
+            parent[at] = json.loads(json.dumps(donor[at]))
+        elif roll < 0.6:
+            parent[key] = rng.choice(
+                [
+                    None,
+                    [],
+                    {},
+                    True,
+                    "",
+                    [parent[key]],
+                    -1,
+                    1e308,
+                    rng.choice(list(slots(data)) or [(0, 0)])[1],
+                ]
+            )
+        elif isinstance(parent[key], str) and not re.fullmatch(r"[-\d.]+", parent[key]):
+            parent[key] = scrambled(parent[key], rng)
+        elif not isinstance(parent[key], dict | list):
+            parent[key] = rng.choice([float(rng.choice(NUMBERS[:12])), rng.gauss(0, 50)])
+    return data
+
+
+def no_nan(value):
+    assert not (isinstance(value, float) and math.isnan(value))
+    for item in (
+        value.values()
+        if isinstance(value, dict)
+        else value
+        if isinstance(value, tuple | list)
+        else ()
+    ):
+        no_nan(item)
+
+
+def rendered(study, observed):
+    results = stages.stage2(study, observed)[0]
+    # The log shows an undefined step as having no value.
+    no_nan(results._replace(derivations=()))
+    return study_page(study.plan, to_plain(results), {}, False)
+
+
+@cache
+def corpus(name):
+    texts = {path.parent: path.read_text("utf-8") for path in sorted(EXAMPLES.glob(f"*/{name}"))}
+    texts.pop(EXAMPLES / "mixed-model")
+    trees = {folder: yaml.load(text, yaml.BaseLoader) for folder, text in texts.items()}
+    return texts, trees, [slot for tree in trees.values() for slot in slots(tree)]
+
+
+def mutated_file(name, rng):
+    texts, trees, donors = corpus(name)
+    folder = rng.choice(list(texts))
+    if rng.random() < 0.25:
+        return folder, scrambled(texts[folder], rng)
+    return folder, json.dumps(reshaped(trees[folder], donors, rng), ensure_ascii=False)
+
+
+FORMULAS = [
+    "a * b^2 - 1",
+    "max(a, b.se) / 2 if 0 < a <= 9 else -b",
+    'not verdict(t) in ["h1"] or bf(t) > 3',
+]
+SCORES = ['mean(x, where=g == "a", by=[id, g]) + lag(x, 2)', "row_mean(columns(p, q)) in [1, 2]"]
+
+
+def formula(rng, _):
+    text = scrambled(rng.choice(FORMULAS + SCORES), rng)
+    yield text
+    tree = parse(text)
+    assert show(parse(show(tree))) == show(tree)
+    quoted = json.dumps(text, ensure_ascii=False)
+    if rng.random() < 0.1:
+        table = f"tables: {{d: {{participant: id, steps: [{{keep: {quoted}}}]}}}}"
+        build_plan(plan_text(rest=table), "plan.yaml")
+        plan = build_plan(plan_text("a: {}\nb: {}\nc: {}", effect="c", h1=f"{{sd: {quoted}}}"), "p")
+        Sheet(plan.steps, {"a": 1.0, "b": 0.0, "b.se": 2.0}).get("t.h1.sd")
+
+
+def notation(rng, _):
+    cells = {
+        "h1": rng.choice(
+            ["HN(0, 56)", "U[-1, 20]", "U[2, 3]", "N+(5, 2)", "C(0, 0.7)", "t(1, 2, 3)"]
+        )
+    }
+    cells |= {"estimate": "2.5", "se": "1", "df": "9", "threshold": "3"}
+    cells["h1"] = scrambled(cells["h1"], rng)
+    cells[rng.choice(list(cells)[1:])] = rng.choice(NUMBERS)
+    yield cells
+    no_nan(calculator.calculate([calculator.read_row("", cells)]))
+
+
+def plan(rng, _):
+    folder, text = mutated_file("plan.yaml", rng)
+    yield text
+    study = stages.study_of(build_plan(text, "plan.yaml"), None)
+    study_page(study.plan, to_plain(stage1_report(study, runs=20).results), {}, False)
+    rendered(study, observations.from_file(folder / "observed.yaml"))
+
+
+@cache
+def example(folder):
+    return stages.study_of(build_plan((folder / "plan.yaml").read_text("utf-8"), "plan.yaml"), None)
+
+
+TABLE = 'name,estimate,se,df,F,ci\nbaseline,112,10.8,31,,\nsuggestion,9,,31,,"[-13, 31]"\nreduction,,,31,29.35,\n'
+
+
+def observed(rng, scratch):
+    roll = rng.random()
+    if roll < 0.7:
+        folder, text = mutated_file("observed.yaml", rng)
+        yield text
+        # A mutated pattern could name any file, so it is kept inside the example.
+        if not re.search(r"""["' :\[][/\\]|\.\.""", text):
+            rendered(example(folder), observations.from_text(text, "observed.yaml", folder))
+        return
+    folder = EXAMPLES / ("stroop" if roll < 0.85 else "questionnaire")
+    clean = TABLE if roll < 0.85 else (folder / "survey.csv").read_text()[:1500].rpartition("\n")[0]
+    text = scrambled(clean.replace(",", rng.choice(",,;\t")), rng)
+    yield text
+    (scratch / "survey.csv").write_bytes(
+        text.encode(rng.choice(["utf-8", "utf-16", "cp1252"]), "replace")
+    )
+    raw = observations.from_text("survey: {files: survey.csv}", "observed.yaml", scratch)
+    rendered(
+        example(folder), observations.from_file(scratch / "survey.csv") if roll < 0.85 else raw
+    )
+
+
+@cache
+def reports():
+    with tempfile.TemporaryDirectory() as folder:
+        prereg.run(EXAMPLES / "reaction-times", out=folder)
+        fresh = Path(folder, "stage2.html").read_bytes()
+    return [fresh, *(path.read_bytes() for path in sorted(DATA.glob("released/*/*/report/stage*")))]
+
+
+def report(rng, scratch):
+    data = rng.choice(reports())
+    if data.startswith(b"%PDF"):
+        start = rng.randrange(len(data))
+        data = (
+            data[:start]
+            + rng.randbytes(rng.randrange(9))
+            + data[start + rng.choice([1, 9, 9999]) :]
+        )
+    else:
+        page = data.decode()
+        part = rng.choice(list(re.finditer(r'(?<=data-file=")[\w.]+">([^<]*)', page)))
+        inner = json.loads(part[1])
+        if rng.random() < 0.2:
+            page = scrambled(page, rng)
+        else:
+            head, mark, carried = (
+                inner.partition("measured-earlier: |") if isinstance(inner, str) else ("", "", "")
+            )
+            tree = json.loads(carried) if mark else inner
+            tree = (
+                scrambled(tree, rng)
+                if isinstance(tree, str)
+                else reshaped(tree, list(slots(tree))[::20], rng)
+            )
+            inner = f"{head}{mark}\n  {json.dumps(tree)}\n" if mark else tree
+            page = (
+                page[: part.start(1)]
+                + json.dumps(inner).replace("<", "\\u003c")
+                + page[part.end(1) :]
+            )
+        data = page.replace(build_digest(), rng.choice([build_digest(), "other"])).encode()
+    yield data
+    (scratch / "report").write_bytes(data)
+    no_nan(prereg.verify(scratch / "report"))
+
+
+TARGETS = {each.__name__: each for each in (formula, notation, plan, observed, report)}
+
+
+def attempt(name, seed, scratch):
+    """Whether the input was accepted. Anything but a refusal in words is raised, with its input."""
+    steps = TARGETS[name](random.Random(seed), scratch)
+    given = next(steps)
+    try:
+        next(steps, None)
+    except PreregError:
+        return False
+    except BaseException as error:
+        error.add_note(f"{name}, seed {seed}: {given!r:.3000}")
+        raise
+    return True
+
+
+def main(name, seconds, seed=0):
+    def hang(*_):
+        raise TimeoutError
+
+    warnings.simplefilter("error", RuntimeWarning)
+    signal.signal(signal.SIGALRM, hang)
+    end, runs, accepted, faults = time.monotonic() + float(seconds), 0, 0, {}
+    with tempfile.TemporaryDirectory() as scratch:
+        while time.monotonic() < end:
+            signal.alarm(10)
+            try:
+                accepted += attempt(name, int(seed) + runs, Path(scratch))
+            except KeyboardInterrupt:
+                break
+            except BaseException as error:
+                own = [
+                    x
+                    for x in traceback.extract_tb(error.__traceback__)
+                    if "site-packages" not in x.filename
+                ]
+                kind = f"{type(error).__name__} at {own[-1].filename}:{own[-1].lineno}"
+                if faults.setdefault(kind, runs) == runs:
+                    print(f"{kind}, seed {int(seed) + runs}: {error!s:.200}", flush=True)
+            runs += 1
+    print(f"{name}: {runs:,} inputs, {accepted:,} accepted, {len(faults)} kinds of fault")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

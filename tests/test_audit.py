@@ -1,0 +1,62 @@
+import csv
+import json
+
+import pytest
+
+from tests.evidence.test_reference import DATA, rows
+
+
+def audited(cli, tmp_path, records):
+    with (tmp_path / "claims.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, records[0])
+        writer.writeheader()
+        writer.writerows(records)
+    code, out, _ = cli("bf", "--table", tmp_path / "claims.csv", "--json")
+    assert code == 0
+    return json.loads(out)
+
+
+def test_a_table_keeps_its_order_and_ignores_other_columns(cli):
+    found = json.loads(cli("bf", "--table", DATA / "bayes-factors.csv", "--json").out)
+    wanted = [float(row["true_log_bf"]) for row in rows("bayes-factors.csv")]
+    assert [each["log_bf"] for each in found] == pytest.approx(wanted, rel=1e-8, abs=1e-8)
+
+
+def test_the_papers_misprints_are_flagged_and_the_rest_pass(cli, tmp_path):
+    records = rows("papers.csv")
+    for record in records:
+        low, _, high = record["printed_region"].strip("[]").partition(",")
+        record |= {"reported_bf": record["printed_bf"], "reported_low": low, "reported_high": high}
+    flagged = {
+        (claim["name"], key)
+        for claim in audited(cli, tmp_path, records)
+        for key, figure in (claim["audit"] or {"reported": {}})["reported"].items()
+        if not figure["follows"]
+    }
+    assert flagged == {("2019 Stroop", "high"), ("2019 induction", "bf"), ("2019 induction", "low")}
+    assert "28 of 30 claims follow" in (tmp_path / "report" / "audit.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("estimate", "se", "df", "h1", "reported", "slip"),
+    [
+        # The papers' own figures: +0.04 gives 0.50, and the tone example 4.74 = 1 / 0.211.
+        ("-0.04", "0.12", "", "U[0, 0.4]", "0.50", "sign"),
+        ("0.590", "0.260", "", "HN(0, 1.25)", "0.211", "inverse"),
+        ("0.590", "0.260", "5", "HN(0, 1.25)", "4.74", "normal-likelihood"),
+        ("0.590", "0.260", "", "N(0, 1.25)", "4.74", "tails"),
+        # N(0, 1) at z = 2: e / sqrt(2).
+        ("2.000", "1.000", "", "HN(0, 1.000)", "1.92", "tails"),
+        ("0.590", "0.260", "", "HN(0, 1.25)", "77", None),
+    ],
+)
+def test_slips_are_named(cli, tmp_path, estimate, se, df, h1, reported, slip):
+    record = {"estimate": estimate, "se": se, "df": df, "h1": h1, "reported_bf": reported}
+    (claim,) = audited(cli, tmp_path, [record])
+    assert (claim["audit"]["follows"], claim["audit"]["slip"]) == (False, slip)
+
+
+def test_bad_cells_are_placed(cli, tmp_path):
+    (tmp_path / "t.csv").write_text('estimate,se,h1\n1,-1,"HN(0, 1)"\n1,1,X\n')
+    code, _, err = cli("bf", "--table", tmp_path / "t.csv")
+    assert (code, "t.csv:2:2: se must be" in err, "t.csv:3:3:" in err) == (1, True, True)

@@ -1,0 +1,10 @@
+import pytest
+
+from tests.fuzz import attempt
+
+RUNS = {"formula": 2000, "notation": 1500, "plan": 250, "observed": 200, "report": 50}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_mutated_input_is_read_or_refused_in_words(name, tmp_path):
+    assert {attempt(name, seed, tmp_path) for seed in range(RUNS[name])} == {True, False}
