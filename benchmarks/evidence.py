@@ -1,9 +1,7 @@
 """Times Bayes factors and regions through the public API, in calls of the yardstick."""
 
-import timeit
-
 import numpy as np
-from grid_baseline import grid_bayes_factor
+from measure import row, seconds, table, yardstick
 
 import prereg
 
@@ -15,14 +13,6 @@ MODELS = {
     "Cauchy": lambda size: prereg.Cauchy(0, size),
     "t, truncated": lambda size: prereg.StudentT(size, size / 2, 3, truncate=True),
 }
-
-
-def seconds(call, repeat=5):
-    return min(timeit.repeat(call, number=1, repeat=repeat))
-
-
-def yardstick():
-    return seconds(lambda: [grid_bayes_factor(114, 21, 30, 56) for _ in range(300)], 7) / 300
 
 
 def each(function, cases):
@@ -60,14 +50,9 @@ def jzs(rng):
 
 
 def main(rng):
-    print(f"One yardstick call: {yardstick() * 1e6:.0f} us\n")
-    print("| H1 | df | One B | B in an array | One region | Region in an array |")
-    print("|---|---|---|---|---|---|")
+    print(f"One yardstick call: {yardstick() * 1e6:.0f} us")
+    table("H1", "df", "One B", "B in an array", "One region", "Region in an array")
     for name, model in MODELS.items():
         for df in (3, 30, 3000, None):
-            print(f"| {name} | {df or 'normal'} | {one_model(model, df, rng)} |", flush=True)
+            row(name, df or "normal", one_model(model, df, rng))
     jzs(rng)
-
-
-if __name__ == "__main__":
-    main(np.random.default_rng())

@@ -95,6 +95,12 @@ def _overlaps(printed: Printed, logs: Real) -> bool:
     return bool(np.min(logs) <= high + 1e-9 and np.max(logs) >= low - 1e-9)
 
 
+def _miss(figures: Mapping[str, Printed], logs: Mapping[str, Real], at: int) -> float:
+    """How far the figures are from what the inputs give as printed, to choose between slips."""
+    values = [(np.clip(logs[key][at, 0], -1e9, 1e9), x.log_bounds) for key, x in figures.items()]
+    return float(sum(abs(value - np.clip(value, *bounds)) for value, bounds in values))
+
+
 def _within_rounding(
     rows: Sequence[Row], printed: Sequence[Mapping[str, Printed]], regions: bool
 ) -> Iterator[tuple[int, set[str], str | None]]:
@@ -105,30 +111,24 @@ def _within_rounding(
         others += [] if regions else [("inverse", {"bf": -own["bf"]}, True)]
         for at, index in enumerate(batch.indices):
             figures = {key: printed[index][key] for key in own if key in printed[index]}
+            fine = {key for key, figure in figures.items() if _overlaps(figure, own[key][at])}
             explaining = [
-                (abs(float(logs.get("bf", own.get("low"))[at, 0]) - np.mean(bounds)), slip)
-                for slip, logs, fits in others
+                (_miss(figures, logs, at), slip)
+                for slip, logs, fits in (others if len(fine) < len(figures) else ())
                 if np.broadcast_to(fits, len(batch.indices))[at]
                 and all(_overlaps(figure, logs[key][at]) for key, figure in figures.items())
-                for bounds in [np.clip(next(iter(figures.values())).log_bounds, -1e9, 1e9)]
             ]
-            fine = {key for key, figure in figures.items() if _overlaps(figure, own[key][at])}
-            yield (
-                index,
-                fine,
-                min(explaining)[1] if explaining and len(fine) < len(figures) else None,
-            )
+            yield index, fine, min(explaining)[1] if explaining else None
+
+
+def _exact(printed: Mapping[str, Printed], claim: Claim) -> set[str]:
+    logs = {"bf": claim.log_bf, "low": claim.region.log_low, "high": claim.region.log_high}
+    return {key for key, figure in printed.items() if _overlaps(figure, logs[key])}
 
 
 def audit(rows: Sequence[Row], claims: Sequence[Claim]) -> list[Claim]:
     printed = _printed(rows)
-    exact = [
-        {key for key, figure in own.items() if _overlaps(figure, logs[key])}
-        for own, claim in zip(printed, claims, strict=True)
-        for logs in [
-            {"bf": claim.log_bf, "low": claim.region.log_low, "high": claim.region.log_high}
-        ]
-    ]
+    exact = list(map(_exact, printed, claims))
     rounded: list[set[str]] = [set() for _ in rows]
     slips: list[str | None] = [None] * len(rows)
     for keys in ({"bf"}, {"low", "high"}):

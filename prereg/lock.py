@@ -142,7 +142,8 @@ def deviations(plan: Plan, lock: Lock | None, problems: Problems) -> list[Deviat
     allowed = dict.fromkeys(
         x for data in (after, before) for x in _paths(data) if x not in _COLLECTIONS
     )
-    declared, covered = [], set()
+    declared = []
+    covered: set[tuple[str, ...]] = set()
     for entry in entries:
         at = entry.get("at").strip()
         if at not in allowed and at != "sampling":

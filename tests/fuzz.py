@@ -32,7 +32,9 @@ from prereg.software import build_digest
 from prereg.study import stage1_report
 from tests.support import DATA, EXAMPLES, plan_text
 
-NUMBERS = "0 -0 1 -1 2 0.5 3 1e-7 1e7 1e-99 9e99 -9e99 1e-320 1e400 .nan inf 1,5 99999999999999999999".split()
+NUMBERS = """
+0 -0 1 -1 2 0.5 3 1e-7 1e7 1e-99 9e99 -9e99 1e-320 1e400 .nan inf 1,5 99999999999999999999
+""".split()
 PIECES = [
     *NUMBERS,
     *"()[]{},:;\"'#&*!|<>=^+-/.\n\t\0\\%@`~",
@@ -205,7 +207,10 @@ def example(folder):
     return stages.study_of(build_plan((folder / "plan.yaml").read_text("utf-8"), "plan.yaml"), None)
 
 
-TABLE = 'name,estimate,se,df,F,ci\nbaseline,112,10.8,31,,\nsuggestion,9,,31,,"[-13, 31]"\nreduction,,,31,29.35,\n'
+TABLE = (
+    'name,estimate,se,df,F,ci\nbaseline,112,10.8,31,,\nsuggestion,9,,31,,"[-13, 31]"\n'
+    "reduction,,,31,29.35,\n"
+)
 
 
 def observed(rng, scratch):

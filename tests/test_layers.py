@@ -6,9 +6,11 @@ import sys
 
 from tests.support import ROOT
 
-LAYERS = """limits errors numerals files progress software evidence formula results document plan
-tabular observe raw lock engine simulation calculator audit report stages starting study
-verification cli __main__""".split()
+LAYERS = """
+limits errors numerals files progress software evidence formula results document plan tabular
+observe raw lock engine simulation calculator audit report stages starting study verification
+cli __main__
+""".split()
 
 
 def imported(tree):

@@ -35,7 +35,10 @@ def aliases():
 
 
 LISTS = ", ".join(f"{name}: {list(range(50))}" for name in "uvwxyz")
-DESIGN = "sampling: {minimum: 2, maximum: %d}\ndesign: {groups: {g: {sd: {a: 1}}}, scenarios: {s: {a: 1}}}"
+DESIGN = (
+    "sampling: {minimum: 2, maximum: %d}\ndesign: {groups: {g: {sd: {a: 1}}}, scenarios: "
+    "{s: {a: 1}}}"
+)
 LONG = "+".join(["max(" + ",".join("b" * 90) + ")"] * 10)
 # Name: the arguments, the file that they read, its content, and words of the refusal.
 CASES = {

@@ -176,7 +176,8 @@ def test_masking_leaves_out_the_authors(stroop, weasyprint):
     edit(
         stroop / "plan.yaml",
         "threshold",
-        "authors: [Zebedee]\nregistered_at: https://example.org/Zebedee\n# Zebedee's idea\nthreshold",
+        "authors: [Zebedee]\nregistered_at: https://example.org/Zebedee\n# Zebedee's "
+        "idea\nthreshold",
     )
     edit(stroop / "observed.yaml", "\n", "  # from Zebedee\n")
     (stroop / "observed.yaml").rename(stroop / "Zebedee.yaml")

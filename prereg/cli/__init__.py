@@ -11,7 +11,7 @@ from prereg.errors import InputError, PreregError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """0: done, whatever the verdicts. 1: a problem in the user's files. 2: usage, or the machine."""
+    """0: done, whatever the verdicts. 1: a problem in the user's files. 2: anything else."""
     terminal.prepare()
     options = parser().parse_args(arguments)
     if arguments is None:

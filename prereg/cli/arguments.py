@@ -27,14 +27,20 @@ def _simulation_options(command: ArgumentParser) -> None:
     command.add_argument(
         "--target",
         type=float,
-        help="a wanted chance of the right verdict, such as 0.8, to seek up to ten times the planned n",
+        help=(
+            "a wanted chance of the right verdict, such as 0.8, to seek up to ten times "
+            "the planned n"
+        ),
     )
 
 
 def parser() -> ArgumentParser:
     main = ArgumentParser(
         "prereg",
-        description="Preregister Bayes factors: write the rule for H1 first, and resolve it when the data arrive.",
+        description=(
+            "Preregister Bayes factors: write the rule for H1 first, and resolve it when the "
+            "data arrive."
+        ),
         epilog='To start: "prereg init my-study", or "prereg init stroop --example stroop".',
     )
     main.add_argument("--version", action="version", version=f"prereg {__version__}")
@@ -104,7 +110,10 @@ def parser() -> ArgumentParser:
     bf.add_argument(
         "--table",
         metavar="FILE",
-        help="a CSV or xlsx with those names as columns; reported_bf, reported_low and reported_high are audited",
+        help=(
+            "a CSV or xlsx with those names as columns; reported_bf, reported_low and "
+            "reported_high are audited"
+        ),
     )
     _report_options(bf, masked=False)
     return main

@@ -84,7 +84,10 @@ def design(found: Json) -> None:
     target = numbers.percent(found["target"], 0)
     for name, scenario in found["scenarios"].items():
         n = scenario["n"]
-        spread = f"median {n['median']}, mean {n['mean']:.1f}, 10th to 90th percentile {n['low']} to {n['high']}"
+        spread = (
+            f"median {n['median']}, mean {n['mean']:.1f}, 10th to 90th percentile {n['low']} "
+            f"to {n['high']}"
+        )
         say(f"Scenario {name}. Final n: {spread if found['looks'][1:] else n['median']}")
         rows = [
             [
@@ -116,7 +119,8 @@ def design(found: Json) -> None:
             say(f"  {key}: " + ", ".join(f"{word} {share:.1%}" for word, share in shares.items()))
         say()
     say(
-        f"{found['runs']:,} studies a scenario, seed {found['seed']}. Monte Carlo SEs are in brackets."
+        f"{found['runs']:,} studies a scenario, seed {found['seed']}. Monte Carlo SEs are "
+        f"in brackets."
     )
     say(f'"n for {target}" is the smallest maximum n that gives the right verdict that often.')
     say('"quick n" is where the scenario\'s own values would pass the threshold.')
@@ -134,7 +138,10 @@ def _audited(audit: Json | None) -> str:
         if not x["follows"]
     ]
     slip = f"; it would if {words.SLIPS[audit['slip']]}" if audit["slip"] else ""
-    return f"DOESN'T FOLLOW: reported {listing(wrong)}{slip}" if wrong else "follows"
+    if wrong:
+        return f"DOESN'T FOLLOW: reported {listing(wrong)}{slip}"
+    rounded = any(figure["rounding"] for figure in audit["reported"].values())
+    return "follows" + ", if its inputs were rounded" * rounded
 
 
 def claims(found: Sequence[Json], named: bool) -> None:
@@ -157,9 +164,12 @@ def counts(pilot: Json) -> None:
         skipped = pilot["files"].get(key, {}).get("skipped", {})
         say(f"  {key}" + "".join(f"; skipped {what}: {count}" for what, count in skipped.items()))
         rows = [
-            [f"after step {i}" if i else "at the start", f"{x['rows']:,} rows"]
-            + [f"{x['people']:,} participants" if x["people"] is not None else ""]
-            + [f"{x['unknown']:,} unknown or unmatched" * bool(x["unknown"])]
+            [
+                f"after step {i}" if i else "at the start",
+                f"{x['rows']:,} rows",
+                f"{x['people']:,} participants" if x["people"] is not None else "",
+                f"{x['unknown']:,} unknown or unmatched" * bool(x["unknown"]),
+            ]
             for i, x in enumerate(flow)
         ]
         table(rows, "    ")

@@ -69,7 +69,8 @@ def _annotation(problem: Problem) -> str:
     file, line, column = problem.place
     where = f"file={escaped(file, ':,')}" + f",line={line},col={column or 1}" * bool(line)
     level = problem.level.replace("note", "notice")
-    return f"::{level} {where}::{escaped(_safe(f'{problem.message}{os.linesep}{problem.remedy}').strip())}"
+    text = _safe(f"{problem.message}\n{problem.remedy}").strip()
+    return f"::{level} {where}::{escaped(text)}"
 
 
 def problems(found: Iterable[Problem]) -> None:

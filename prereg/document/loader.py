@@ -44,7 +44,7 @@ class _Builder:
             )
 
     def node(self, event: Any, depth: int) -> Node:
-        place = self.place(event)
+        place, end = self.place(event), event.end_mark.index
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise refuse(
@@ -64,7 +64,7 @@ class _Builder:
         self.spend(place, 1, len(getattr(event, "value", "")), depth)
         if isinstance(event, yaml.ScalarEvent):
             plain = not event.style
-            cut = plain and bool(_CUT.match(self.text, event.end_mark.index))  # type: ignore[union-attr]
+            cut = plain and bool(_CUT.match(self.text, end))
             value = None if plain and event.value in _EMPTY else event.value
             node = Node(value, place, event.value, cut=cut)
         elif isinstance(event, yaml.SequenceStartEvent):

@@ -192,4 +192,4 @@ def conforms(data: object, name: str, key: str) -> bool:
     """Whether data that prereg wrote fit one top-level key of a schema."""
     from jsonschema import Draft202012Validator
 
-    return bool(data) and Draft202012Validator(load_schema(name)["properties"][key]).is_valid(data)  # type: ignore[arg-type]
+    return bool(data) and Draft202012Validator(load_schema(name)["properties"][key]).is_valid(data)

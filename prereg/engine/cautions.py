@@ -10,6 +10,7 @@ from prereg.engine.models import standardised
 from prereg.errors import listing, quoted
 from prereg.evidence.verdicts import VERDICTS
 from prereg.formula.sheet import Sheet, Step
+from prereg.formula.show import show
 from prereg.plan.model import Rule, Test
 from prereg.results import Notice, TestResult
 
@@ -33,7 +34,7 @@ def about_rule(trace: Trace, test: Test, rule: Rule) -> Iterator[str]:
     estimate = abs(float(sheet[test.effect]))
     written = [rule.size] if rule.size else list(rule.parameters.values())
     inputs = {key: sheet[key] for each in written for key in each.names() if "." not in key}
-    inputs |= {"the size": each.value for each in written if each.op == "number"}
+    inputs |= {show(each): each.value for each in written if each.op == "number"}
     if same := [
         key for key, value in inputs.items() if estimate and math.isclose(abs(value), estimate)
     ]:
@@ -50,7 +51,8 @@ def about_rule(trace: Trace, test: Test, rule: Rule) -> Iterator[str]:
         )
     if loose := list(dict.fromkeys(_imprecise(trace, rule))):
         yield (
-            f"H1 is sized from an imprecise estimate ({listing(loose)}): one SE would move the size "
+            f"H1 is sized from an imprecise estimate ({listing(loose)}): one SE would "
+            f"move the size "
             "by more than half. Read the verdict with its robustness region."
         )
 

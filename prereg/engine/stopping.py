@@ -72,8 +72,8 @@ def _people(plan: Plan, trace: Trace, quantity: Quantity, total: bool) -> list[f
 def sampling_result(trace: Trace, sampling: Sampling) -> SamplingResult:
     plan = trace.plan
     effects = [plan.quantities[plan.tests[key].effect] for key in sampling.stop_on]
-    sizes = [n for each in effects for n in _people(plan, trace, each, sampling.count == "total")]
-    n = (max if sampling.count == "total" else min)(sizes, default=None)
+    sizes = [n for each in effects for n in _people(plan, trace, each, sampling.in_total)]
+    n = (max if sampling.in_total else min)(sizes, default=None)
     waiting = [key for key, done in finished(trace, sampling).items() if not done[0]]
     waiting = [] if sampling.fixed else waiting
     if n is None:

@@ -26,32 +26,43 @@ from prereg.evidence.shape import Shape, take
 
 
 def _two_normals(
-    z: Real, centre: Real, noise: Real, spread: Real, cut: bool, log_weight: Real
+    z: Real, centre: Real, noise: Real, scale: Real, cut: bool, log_weight: Real
 ) -> tuple[Real, Real]:
-    """N(z; centre, noise + spread), times the posterior mass above zero if cut."""
-    inverse = 1 / (noise + spread)
-    exponent = log_weight - 0.5 * (z - centre) ** 2 * inverse
+    """The density of z when SDs `noise` and `scale` add, times the posterior above zero if cut."""
+    inverse = 1 / (noise * noise + scale * scale)
+    exponent = inverse * (-0.5 * (z - centre) ** 2)
+    exponent += log_weight
     factor = np.sqrt(inverse)
     if cut:
-        ratio = np.sqrt(spread / noise)
-        x = (z * ratio + centre / ratio if anywhere(centre != 0) else z * ratio) * factor
-        if np.minimum.reduce(x, axis=None, initial=0) > -30:
-            factor = factor * special.ndtr(x)
+        x = z * scale * (1 / noise)
+        if anywhere(centre != 0):
+            x = x + centre / scale * noise
+        x = x * factor
+        if anywhere(x < -30):
+            exponent += special.log_ndtr(x)
         else:
-            exponent = exponent + special.log_ndtr(x)
+            factor = factor * special.ndtr(x)
     return exponent, factor
+
+
+def _mixed(u: Real, df: Real) -> tuple[Real, Real]:
+    """The SD at log precision u, and ln of its gamma weight but for a constant."""
+    sd = np.exp(-0.5 * u)
+    # expm1 is slow, and its extra digits matter only when a huge df multiplies them.
+    excess = np.expm1(u) if anywhere(df > 1e5) else 1 / (sd * sd) - 1
+    return sd, 0.5 * df * (u - excess)
 
 
 def _t_likelihood(
     u: Real, z: Real, df: Real, centre: Real, scale: Real, cut: bool
 ) -> tuple[Real, Real]:
-    weight = 0.5 * df * (u - np.expm1(u))
-    return _two_normals(z, centre, np.exp(-u), scale * scale, cut, weight)
+    noise, weight = _mixed(u, df)
+    return _two_normals(z, centre, noise, scale, cut, weight)
 
 
 def _t_model(u: Real, z: Real, df: Real, centre: Real, scale: Real, cut: bool) -> tuple[Real, Real]:
-    weight = 0.5 * df * (u - np.expm1(u))
-    return _two_normals(z, centre, 1.0, scale * scale * np.exp(-u), cut, weight)
+    stretch, weight = _mixed(u, df)
+    return _two_normals(z, centre, 1.0, scale * stretch, cut, weight)
 
 
 def _two_ts(
@@ -74,7 +85,7 @@ def log_overlap(z: Real, df: Real, bell: Shape) -> Real:
     """ln of the integral of bell times likelihood: above zero if cut, and not renormalised."""
     centre, scale, model_df, cut, _ = bell
     if df is None and model_df is None:
-        exponent, factor = _two_normals(z, centre, 1.0, scale * scale, cut, -HALF_LOG_2PI)
+        exponent, factor = _two_normals(z, centre, 1.0, scale, cut, -HALF_LOG_2PI)
         return exponent + np.log(factor)
     distance = abs(z - centre)
     if cut and anywhere(centre < 0):

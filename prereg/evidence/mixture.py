@@ -75,8 +75,11 @@ def integrate(integrand: Integrand, nodes: Window, *parameters: Any) -> Real:
     if count.size * count.max(initial=0) <= _BLOCK:
         u = high - step * np.arange(float(int(count.max(initial=1))))[:, None]
         return _log_sum(*integrand(u, *parameters)) + np.log(step)
+    # Once a block this large is freed, glibc stops returning each smaller one to the system.
+    np.empty(2_000_000)
     # Rows that need about as many nodes go together, so that few are wasted.
-    count = count.astype(np.int64)
+    # Short integers sort by radix, which is several times faster.
+    count = count.astype(np.int16 if count.max() < 2**15 else np.int64)
     order = np.argsort(-count, kind="stable")
     result = np.empty(count.size)
     start = 0

@@ -80,6 +80,7 @@ def facing_right(h1: Shape, h0: Shape | None) -> tuple[Real, Shape, Shape | None
         return 1, h1, h0
 
     def turned(model: Shape) -> Shape:
-        return model._replace(start=np.where(left, model.mirrored().start, model.start)[()])
+        start: Real = np.where(left, model.mirrored().start, model.start)
+        return model._replace(start=start[()])
 
     return 1 - 2 * left, turned(h1), h0 and turned(h0)

@@ -39,7 +39,8 @@ _ARITHMETIC: dict[str, Callable[..., Real]] = {
     # The next two appear only in prereg's own steps.
     "t_quantile": t_quantile,
     "two_sided_p": two_sided_p,
-} | {key: entry[0] for key, entry in FUNCTIONS.items()}
+    **{key: entry[0] for key, entry in FUNCTIONS.items()},
+}
 _COMPARISONS = {
     "<": operator.lt,
     "<=": operator.le,

@@ -41,6 +41,8 @@ class Form(NamedTuple):
 
 def _direction(terms: Mapping[str, float]) -> Direction:
     keys = sorted(terms)
+    if len(keys) == 1:
+        return ((keys[0], 1.0),)
     return tuple((key, float(f"{terms[key] / terms[keys[0]]:.9g}")) for key in keys)
 
 
@@ -75,6 +77,7 @@ class Algebra:
     def __init__(self, leaf: Callable[[str], Form]) -> None:
         self.leaf = leaf
         self._atoms: dict[object, str] = {}
+        self._seen: dict[int, tuple[Expr, Form]] = {}
 
     def atom(self, label: object, parts: Iterable[Form] = ()) -> Form:
         forms = list(parts)
@@ -85,11 +88,17 @@ class Algebra:
         return Form({key: 1.0}, 0.0, inner, frozenset().union(*(form.inputs for form in forms)))
 
     def form(self, expr: Expr) -> Form:
-        op = expr.value if expr.op == "call" else expr.op
         if expr.op == "number":
             return constant(expr.value)
         if expr.op == "name":
             return self.leaf(expr.value)
+        # A rule is looked at several times: for its sign, its needs and double counting.
+        if id(expr) not in self._seen:
+            self._seen[id(expr)] = expr, self._compound(expr)
+        return self._seen[id(expr)][1]
+
+    def _compound(self, expr: Expr) -> Form:
+        op = expr.value if expr.op == "call" else expr.op
         parts = [self.form(arg) for arg in expr.args]
         numeric = op in FUNCTIONS or expr.op in ("^", "/", "compare", "and", "or", "not", "if")
         if numeric and not any(part.terms for part in parts):

@@ -60,7 +60,8 @@ def _conflicts(summary: Summary, rounding: Rounding) -> None:
             how = "is centred on" if route.key == "ci" else "gives"
             summary.fail(
                 route.key,
-                f"{quoted(route.key)} {how} {(low + high) / 2:.4g}, but {quoted(name)} is {value:.4g}.",
+                f"{quoted(route.key)} {how} {(low + high) / 2:.4g}, but {quoted(name)} is "
+                f"{value:.4g}.",
                 "Rounding can't explain the difference. Check the figures and their signs.",
             )
     for route in summary.ses[1:]:
@@ -71,10 +72,11 @@ def _conflicts(summary: Summary, rounding: Rounding) -> None:
         if not uninformative and _apart(rounding.span(first.step), rounding.span(route.step)):
             summary.fail(
                 route.key,
-                f"{quoted(route.key)} gives {quoted(name)} an SE of "
-                f"{float(sheet.evaluate(route.step.formula)):.4g}, but {quoted(first.key)} gives "  # type: ignore[arg-type]
-                f"{float(sheet[f'{name}.se']):.4g}.",
-                'Rounding can\'t explain the difference. Check both, and that "df" is given and any '
+                f"{quoted(route.key)} gives {quoted(name)} an SE of about "
+                f"{np.mean(rounding.span(route.step)):.3g}, but {quoted(first.key)} gives "
+                f"{float(sheet[f'{name}.se']):.3g}.",
+                'Rounding can\'t explain the difference. Check both, and that "df" is '
+                "given and any "
                 "p is two-sided.",
             )
 
@@ -89,7 +91,8 @@ def check_agreement(summary: Summary, rounding: Rounding) -> None:
         if value == 0 or abs(value) < min(typed, default=0) * (name not in rounding.typed):
             summary.fail(
                 summary.ses[0].key,
-                f"{quoted(name)} is zero as written, so estimate / {summary.ses[0].key} gives no SE.",
+                f"{quoted(name)} is zero as written, so estimate / {summary.ses[0].key} "
+                f"gives no SE.",
                 'Give the estimate with more digits, or give "se" or "ci".',
             )
             return

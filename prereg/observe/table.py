@@ -8,8 +8,23 @@ from prereg.document.node import Node
 from prereg.errors import Place, Problems, quoted, suggest
 from prereg.tabular.records import read_records
 
-_NUMBERS = ("estimate", "mean", "se", "df", "t", "F", "z", "p", "level", "sd", "n", "r")
-_NUMBERS += ("odds_ratio", "ci_low", "ci_high")  # type: ignore[assignment]
+_NUMBERS = (
+    "estimate",
+    "mean",
+    "se",
+    "df",
+    "t",
+    "F",
+    "z",
+    "p",
+    "level",
+    "sd",
+    "n",
+    "r",
+    "odds_ratio",
+    "ci_low",
+    "ci_high",
+)
 _TEXTS = ("ci", "counts", "source")
 
 

@@ -149,7 +149,7 @@ def with_columns(scope: Scope, raw: RawPlan) -> RawPlan:
     tracer = _Tracer(scope, raw.tables)
     _measured_needs(tracer, raw)
     tables = dict(raw.tables)
-    for key, table in reversed(raw.tables.items()):
+    for key, table in reversed(list(raw.tables.items())):
         needs = dict(tracer.wanted[key])
         for added in (each.steps.get(key, ()) for each in raw.sets.values()):
             steps = [*table.steps, *added]

@@ -18,12 +18,11 @@ def _culprit(scope: Scope, test: Test, expr: Expr) -> str:
     forbidden = {effect.direction}
     if len(effect.inputs) == 1:
         forbidden.add(variable(next(iter(effect.inputs))).direction)
-    if test.effect in expr.names():
-        plainly = f"uses {quoted(test.effect)}, the effect that it tests"
-        # A known effect has no terms to compare.
-        if not effect.terms or forbidden & scope.algebra.form(expr).parts:
-            return plainly
-    if not forbidden & scope.algebra.form(expr).parts:
+    counted = forbidden & scope.algebra.form(expr).parts
+    # A known effect has no terms to compare.
+    if test.effect in expr.names() and (counted or not effect.terms):
+        return f"uses {quoted(test.effect)}, the effect that it tests"
+    if not counted:
         return ""
     for key in expr.names():
         if "." in key and forbidden & scope.algebra.leaf(key).parts:

@@ -36,12 +36,10 @@ def _coefficient(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
             message = f"{quoted(column)} isn't another predictor of {quoted(model.name)}."
             raise scope.fail(level, message, "Name one that interacts with the coefficient.")
         coding = model.coding.get(column)
-        values[column] = coding.get(level.text) if coding else level.value
-        if values[column] is None:
+        if coding and level.text not in coding:
             message = f"{quoted(level.text)} isn't in the coding of {quoted(column)}."
-            raise scope.fail(level, message, suggest(level.text, coding or ()))
-        if isinstance(values[column], str):
-            values[column] = scope.constant(level)
+            raise scope.fail(level, message, suggest(level.text, coding))
+        values[column] = coding[level.text] if coding else scope.constant(level)
     return Estimator("model", model.table, model=model.name, term=tuple(sorted(term)), at=values)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from prereg.document.node import Node
-from prereg.errors import quoted
+from prereg.errors import Place, quoted
 from prereg.formula.sheet import Step
-from prereg.formula.tree import number
+from prereg.formula.tree import Expr, number
 from prereg.plan import rules
 from prereg.plan.counting import without_double_counting
 from prereg.plan.model import Mediation, Rule, Test
@@ -15,7 +15,7 @@ from prereg.plan.scope import Scope, Skip
 
 
 def _extras(scope: Scope, key: str, node: Node) -> dict[str, Step]:
-    found = {}
+    found: dict[str, tuple[Expr, Place]] = {}
     for field, ends in (("null_region", ("lower", "upper")), ("plausible", ("low", "high"))):
         with suppress(Skip):
             if field in node.fields:
@@ -123,7 +123,9 @@ def build_mediations(scope: Scope, nodes: Mapping[str, Node]) -> dict[str, Media
     for key, node in nodes.items():
         with suppress(Skip):
             roles = [role for role in ("first", "second", "direct") if role in node.fields]
-            paths = {role: scope.known(node.fields[role], "tests") for role in roles}
+            paths: dict[str, str] = {
+                role: scope.known(node.fields[role], "tests") for role in roles
+            }
             if len(set(paths.values())) < len(paths):
                 raise scope.fail(node, "two paths name one test.", "Give each path its own.")
             found[key] = Mediation(node.start, paths)

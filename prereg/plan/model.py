@@ -116,7 +116,7 @@ class Sampling(NamedTuple):
     minimum: int
     step: int
     maximum: int
-    count: str
+    in_total: bool
     stop_on: tuple[str, ...]
     threshold: Threshold | None
     until: str

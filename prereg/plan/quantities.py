@@ -95,7 +95,8 @@ def _derived(scope: Scope, quantity: Quantity, node: Node, formula: Expr) -> Qua
         if not terms:
             raise scope.fail(
                 at,
-                f"the SE of {quoted(key)} can't be derived, as it isn't a weighted sum of estimates.",
+                f"the SE of {quoted(key)} can't be derived, as it isn't a weighted sum "
+                f"of estimates.",
                 'Remove "independent", and give its SE in the observations.',
             )
         precision = "propagated"

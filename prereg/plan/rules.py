@@ -165,7 +165,8 @@ def h1_rule(scope: Scope, key: str, node: Node, predict: str) -> Rule:
     if (half or truncate) and not directional:
         raise scope.fail(
             at,
-            f'a {"half" if half else "truncated"} model has a direction, but "predict" is "either".',
+            f'a {"half" if half else "truncated"} model has a direction, but "predict" '
+            f'is "either".',
             "Use a whole normal or cauchy, or predict a direction.",
         )
     if truncate and (half or distribution == "uniform"):

@@ -60,7 +60,7 @@ def build_sampling(scope: Scope, node: Node, tests: Mapping[str, Test]) -> Sampl
         least,
         step,
         most,
-        node.get("count", "group"),
+        node.get("count") == "total",
         tuple(stop_on or tests),
         threshold,
         until,
@@ -104,7 +104,8 @@ def _group(scope: Scope, node: Node) -> Group:
         raise scope.fail(
             node,
             "quantities measured on the same people need a correlation that they can all have.",
-            f"Give one between {-1 / (len(sd) - 1):.2f} and 1. Different people go in other groups.",
+            f"Give one between {-1 / (len(sd) - 1):.2f} and 1. Different people go in "
+            f"other groups.",
         )
     estimators = [scope.quantities[key].estimator for key in sd]
     layouts = {(e.factor, tuple(sorted(e.weights))) for e in estimators if e and e.weights}
@@ -140,7 +141,7 @@ def build_design(
         scope.fail(node, '"design" needs "sampling".', "Add one, such as sampling: {n: 80}.")
     cells = sum(len(group.cells) for group in groups.values())
     fisher = any(scope.quantities[key].measure == "fisher-z" for key in seen)
-    least = (4 if fisher else 2) * (cells if sampling and sampling.count == "total" else 1)
+    least = (4 if fisher else 2) * (cells if sampling and sampling.in_total else 1)
     if sampling and sampling.minimum < least:
         message = f"{sampling.minimum} people are too few to give every SE."
         scope.problems.error(sampling.place, message, f"Start at {least} or more.")

@@ -115,7 +115,7 @@ def estimate(quantity: Quantity, estimator: Estimator, data: Sample) -> dict[str
         raise _no_spread(quantity)
     z = ((data.scores - data.scores.mean(axis=1, keepdims=True)) / sds[:, None]).T
     # With the outcome last and the predictor next to last, QR holds the slope and its SE.
-    r = np.linalg.qr(z[:, ::-1], mode="r")
+    r: Real = np.linalg.qr(z[:, ::-1], mode="r")
     if np.abs(np.diag(r)).min() < 1e-7 * np.sqrt(n):
         raise _no_spread(quantity)
     slope, df = float(r[-2, -1] / r[-2, -2]), n - count
@@ -158,7 +158,10 @@ def summary(quantity: Quantity, estimator: Estimator, data: Sample) -> Json:
         cells = [data.scores[0, data.cells == index] for index in range(len(labels))]
         scores = described(labels, cells, _edges(data.scores[0]))
     else:
-        method = f"{estimator.kind} of {names[0]} {'on' if estimator.kind == 'slope' else 'and'} {names[1]}"
+        method = (
+            f"{estimator.kind} of {names[0]} "
+            f"{'on' if estimator.kind == 'slope' else 'and'} {names[1]}"
+        )
         method += f", controlling for {listing(names[2:])}" * bool(names[2:])
         y, x = data.scores[:2]
         scores = described(names[:2], [y, x])

@@ -91,7 +91,7 @@ def _looks(plan: Plan, tables: Mapping[str, Frame], samples: Mapping[str, Sample
         if np.isnan(own).any():
             continue
         positions[key] = np.searchsorted(np.unique(rank[people.codes]), own)
-        for cell in np.unique(data.cells) if sampling.count == "group" else ():
+        for cell in np.unique(data.cells) if not sampling.in_total else ():
             positions[key][data.cells == cell] = own[data.cells == cell].argsort().argsort()
     if not positions:
         return None

@@ -118,7 +118,8 @@ def _check_alike(parts: list[Cells], hashes: Mapping[str, str]) -> None:
         if differing := cells.header.columns.keys() ^ first.header.columns.keys():
             raise refuse(
                 Place(cells.files[0], cells.header.row + 1, 1),
-                f"this file and {Path(first.files[0]).name} differ in {listing(map(quoted, sorted(differing)))}.",
+                f"this file and {Path(first.files[0]).name} differ in "
+                f"{listing(map(quoted, sorted(differing)))}.",
                 "Every file of a table needs the same columns, and the same ones within columns().",
                 private=True,
             )

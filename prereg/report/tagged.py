@@ -1,7 +1,7 @@
 """Values that print with their JSON pointer, for `verify`, and a link to their derivation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -11,7 +11,20 @@ from prereg.formula.tree import Expr
 from prereg.report import numbers, words
 from prereg.results import Json
 
-_ON_SE_SCALE = ("estimate", "se", "lower", "upper")
+_Style = Callable[[float], str]
+_SHARES = {*words.STATES["verdict"], *words.STATES["conclusion"], "at_maximum", "target"}
+_STATISTICS: dict[str, _Style] = {
+    "t": lambda t: numbers.fixed(t, 2),
+    "p": numbers.p_value,
+    "df": numbers.degrees,
+    "n": lambda n: numbers.fixed(n, 0),
+}
+_GROUPS: dict[str, _Style] = {
+    "threshold": numbers.threshold,
+    "weights": numbers.percent,
+    "h1": numbers.parameter,
+    "h0": numbers.parameter,
+}
 
 
 def _log_key(path: tuple[str, ...]) -> str:
@@ -64,9 +77,7 @@ class Tagged:
         def linked(match: re.Match[str]) -> str:
             own = step(match[1])
             number = isinstance(own.v, float)
-            return own._tag(
-                numbers.size(own.v, 4) if number else own._text(), self._links[match[1]]
-            )
+            return own._tag(numbers.size(own.v, 4) if number else own.text(), self._links[match[1]])
 
         # A slot starts with its number's sign, so that `show` brackets a negative one.
         slots = show(
@@ -80,14 +91,20 @@ class Tagged:
             node = node._parent
         return None if node is None else node.v[key]
 
-    def _text(self) -> str:
+    def text(self) -> str:
+        """How a value prints depends on what it is, which its place tells."""
         assert self._parent is not None
         value, key, near = self.v, self._path[-1], self._parent.v
-        group = self._parent._path[-1] if self._parent._path else ""
         if isinstance(value, str):
             return words.STATES.get(key, {}).get(value, value)
         if self._path[0] == "derivations":
             return "no finite value" if value is None else numeral(value)
+        if self._path[0] == "design" and key in _SHARES:
+            return numbers.percent(value, 0 if key == "target" else 1)
+        if isinstance(near.get("origin"), str):
+            return _STATISTICS.get(key, lambda x: numbers.size(x, beside=near["se"]))(value)
+        if "verdict" not in near and (style := _GROUPS.get(self._path[-2])):
+            return style(value)
         if key == "bf":
             return numbers.bayes_factor(near["log_bf"], self._above("threshold"))
         if key == "bf01":
@@ -95,25 +112,6 @@ class Tagged:
             return numbers.bayes_factor(-near["log_bf"], inverses)
         if f"log_{key}" in near:
             return numbers.limit(value, near[f"log_{key}"], self._above("largest"))
-        if self._path[0] == "design" and key in (
-            *words.STATES["verdict"],
-            *words.STATES["conclusion"],
-            "at_maximum",
-            "target",
-        ):
-            return numbers.percent(value, 0 if key == "target" else 1)
-        if "origin" in near and key in _ON_SE_SCALE:
-            return numbers.size(value, beside=near["se"])
-        if group in ("threshold", "h1", "h0", "weights"):
-            return {"threshold": numbers.threshold, "weights": numbers.percent}.get(
-                group, numbers.parameter
-            )(value)
-        if key in ("t", "p", "df"):
-            return (
-                {"p": numbers.p_value, "df": numbers.degrees}[key](value)
-                if key != "t"
-                else numbers.fixed(value, 2)
-            )
         return f"{value:,}" if isinstance(value, int) else numbers.size(value)
 
     def _tag(self, text: str, link: str | None) -> str:
@@ -122,4 +120,4 @@ class Tagged:
         return f'<a href="#{escape(link)}" {inner}</a>' if link else f"<span {inner}</span>"
 
     def __html__(self) -> str:
-        return self._tag(self._text(), self._links.get(_log_key(self._path)))
+        return self._tag(self.text(), self._links.get(_log_key(self._path)))

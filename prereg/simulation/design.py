@@ -22,9 +22,7 @@ _HARDLY_EVER, _OFTEN = 0.2, 0.1
 
 
 def _least(world: World) -> int:
-    return min(
-        world.sampling.minimum, 4 * (len(world.cells) if world.sampling.count == "total" else 1)
-    )
+    return min(world.sampling.minimum, 4 * (len(world.cells) if world.sampling.in_total else 1))
 
 
 def _expectations(world: World) -> dict[str, tuple[int, int | None]]:

@@ -79,7 +79,7 @@ class World:
 
     def sizes(self, n: Real) -> Iterator[tuple[tuple[str, str], Real]]:
         """Each cell's size at a look. A total is dealt out in turn."""
-        count = len(self.cells) if self.sampling.count == "total" else 1
+        count = len(self.cells) if self.sampling.in_total else 1
         for index, cell in enumerate(self.cells):
             yield cell, (n + count - 1 - index % count) // count
 

@@ -88,7 +88,7 @@ def _parse(layout: _Layout, bodies: list[memoryview], files: list[str]) -> pl.Da
     # One column more than the header shows rows that are too long, and where each file ends.
     pieces: list[bytes | memoryview] = [separator.join(b"%d" % i for i in range(width + 1)) + b"\n"]
     for body in bodies:
-        unfinished = len(body) and body[-1:] != b"\n"
+        unfinished = len(body) and body[-1] != ord("\n")
         pieces += [body, b"\n" * unfinished + separator * width + _NEXT_FILE.encode() + b"\n"]
     places = {name: index + layout.shift for name, index in header.columns.items()}
     places |= {FIRST: 0, _BEYOND: width}

@@ -1,7 +1,6 @@
 """The checks that `verify` makes, in order."""
 
 import math
-import os
 import re
 from collections.abc import Iterator
 from itertools import islice, zip_longest
@@ -15,7 +14,7 @@ from prereg.files import LOCK, OBSERVED, PLAN, RESULTS, Location, refuse_existin
 from prereg.lock import read_lock
 from prereg.observe.observations import from_text
 from prereg.plan.build import build_plan
-from prereg.results import Json, to_plain
+from prereg.results import Json, Protocol, Results, to_plain
 from prereg.software import build_digest
 from prereg.stages import Study
 from prereg.study import Observed, read_observed, stage1_report
@@ -42,28 +41,25 @@ def _lodged(fingerprint: str) -> str:
     return f"sha256:{digits}"
 
 
-def _stage2(study: Study, contents: Contents, observed: Observed) -> Json:
+def _stage2(study: Study, contents: Contents, observed: Observed) -> Results:
     observations = from_text(contents.files[OBSERVED], f"{OBSERVED} in the report")
     if any("files" in node.fields for node in observations.entries.values()):
         raise refuse(observations.place, "it names files, which no report of prereg's does.")
     if observed is not None:
         own = read_observed(study, Path(), observed)
         observations = own._replace(entries={**observations.entries, **own.entries})
-    fresh: Json = to_plain(stages.stage2(study, observations)[0])
-    return fresh
+    return stages.stage2(study, observations)[0]
 
 
-def _stage1(study: Study, stored: Json) -> Json:
+def _stage1(study: Study, stored: Json) -> Protocol:
     design = stored.get("design")
     if not isinstance(design, dict) or not study.plan.sampling:
-        fresh: Json = to_plain(stage1_report(study).results)
-        return fresh
+        return stage1_report(study).results
     runs, seed, target = (design.get(key) for key in ("runs", "seed", "target"))
     searched = design.get("searched_to") != study.plan.sampling.maximum
     if type(runs) is not int or type(seed) is not int or type(target) is not float:
         raise ArgumentError("the design's runs, seed and target are damaged.")
-    fresh = to_plain(stage1_report(study, runs, seed, target if searched else None).results)
-    return fresh
+    return stage1_report(study, runs, seed, target if searched else None).results
 
 
 def _other_draws(stored: Json, fresh: Json) -> Iterator[str]:
@@ -89,8 +85,12 @@ def _page_changes(study: Study, contents: Contents) -> Iterator[str]:
     lines = (filter(None, map(str.strip, page.split("\n"))) for page in (contents.page, expected))
     for seen, wanted in zip_longest(*lines, fillvalue=""):
         if seen != wanted:
-            start = max(len(os.path.commonprefix([seen, wanted])) - 15, 0)
-            yield f"the page has {quoted(seen[start:][:99])} where prereg writes {quoted(wanted[start:][:99])}"
+            alike = next(i for i, (a, b) in enumerate(zip_longest(seen, wanted)) if a != b)
+            start = max(alike - 15, 0)
+            yield (
+                f"the page has {quoted(seen[start:][:99])} where prereg writes "
+                f"{quoted(wanted[start:][:99])}"
+            )
             return
 
 
@@ -124,10 +124,10 @@ class _Verifier:
     def results(self, study: Study, observed: Observed) -> Json:
         stored = self.contents.results
         if stored["stage"] == 2:
-            fresh = _stage2(study, self.contents, observed)
+            fresh: Json = to_plain(_stage2(study, self.contents, observed))
             self.sources(fresh)
         else:
-            fresh = _stage1(study, stored)
+            fresh = to_plain(_stage1(study, stored))
         wanted, claim = (
             dict(fresh),
             "The stored results match a recomputation, to one part in a million.",
@@ -164,7 +164,10 @@ class _Verifier:
             )
             return
         tagged = contents.tagged()
-        claim = f"All {len(tagged):,} tagged numbers, verdicts and phrases on the page match the results."
+        claim = (
+            f"All {len(tagged):,} tagged numbers, verdicts and phrases on the page match "
+            f"the results."
+        )
         if not self.note(claim, misprints(tagged, contents.results)):
             return
         if self.same_build:
@@ -181,7 +184,8 @@ class _Verifier:
     def registration(self, study: Study, fresh: Json, lodged: str | None) -> None:
         if lodged is None:
             self.not_checked.append(
-                "That this is the plan that was lodged. Add --fingerprint, from the lodged Stage 1 report."
+                "That this is the plan that was lodged. Add --fingerprint, from the lodged "
+                "Stage 1 report."
                 if study.lock
                 else "That the plan came before the data: it was never frozen."
             )

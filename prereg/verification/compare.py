@@ -65,7 +65,9 @@ def differences(
                     stored[key], fresh[key], same_build, f"{path}/{key}", inner, own
                 )
             elif same_build or named or key in _CORE or key in stored:
-                yield f"{path}/{key[:60]} is {'extra' if key in stored else 'missing'} in the report"
+                yield (
+                    f"{path}/{key[:60]} is {'extra' if key in stored else 'missing'} in the report"
+                )
     elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
         for index, pair in enumerate(zip(stored, fresh, strict=True)):
             yield from differences(*pair, same_build, f"{path}/{index}", False, slack)
@@ -133,7 +135,10 @@ def misprints(tagged: list[tuple[str, str]], results: Json) -> Iterator[str]:
             yield f"the page shows {quoted(text)} for {quoted(pointer)}, which the results lack"
             continue
         if not shows(text, value, parent, key):
-            yield f"the page shows {quoted(text)} for {pointer[:100]}, but the results hold {_shown(value)}"
+            yield (
+                f"the page shows {quoted(text)} for {pointer[:100]}, but the results hold "
+                f"{_shown(value)}"
+            )
     pointers = {pointer for pointer, _ in tagged}
     wanted = ["/fingerprint", "/registration"]
     for key, test in results.get("tests", {}).items():

@@ -20,7 +20,10 @@ from tests.support import (
 
 NA = math.nan
 FILES = {
-    "trials": "id,trial,kind,rt,key.rt\np1,2,go,400,1\np1,1,go,200,2\np1,3,stop,NA,3\np2,1,stop,500,4\np2,2,go,900,5\n",
+    "trials": (
+        "id,trial,kind,rt,key.rt\np1,2,go,400,1\np1,1,go,200,2\np1,3,stop,NA,3\n"
+        "p2,1,stop,500,4\np2,2,go,900,5\n"
+    ),
     "people": "code,age,q1,q2,q3\np2,30,1,NA,3\np1,20,NA,NA,NA\np3,40,2,4,6\n",
 }
 PEOPLE = "people: {participant: code}"

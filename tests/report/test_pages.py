@@ -11,7 +11,10 @@ import pytest
 import prereg
 from tests.support import EXAMPLES, plan_text, write_study
 
-HOSTILE = '=1+1</script></style></text><img src="file:///no/such.png"><x-evil>{{ 7*191 }}{% raw %}\x1b[2J\u202e\n::error::\n##[error]'
+HOSTILE = (
+    '=1+1</script></style></text><img src="file:///no/such.png"><x-evil>{{ 7*191 }}{% raw '
+    "%}\x1b[2J\u202e\n::error::\n##[error]"
+)
 
 
 def page_for(browser, path, **options):

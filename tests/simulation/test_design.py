@@ -180,7 +180,7 @@ def test_every_method_simulates(tmp_path):
         tests=tests,
     )
     found = prereg.design(folder, runs=500).scenarios["s"]
-    # The interval is first 4 wide at n = 2 (1.96 x 10 / 2 / 2^0.5)^2 / 2 = 48, so at the look of 60.
+    # The SE is 10 / sqrt(2 n), so the interval is 4 wide from n = 48, and the next look is 60.
     assert (found.n.median, found.mediations["m"]["at-least-partial"]) == (60, 1)
 
 

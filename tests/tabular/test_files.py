@@ -178,7 +178,10 @@ def test_dates(tmp_path, days, words):
     (tmp_path / "d.csv").write_text(
         "day,id,x\n" + "".join(f"{day},p,{i**2}\n" for i, day in enumerate(days))
     )
-    rest = f"tables: {{d: {{participant: id, order: day, steps: [{{define: {{y: lag(x)}}}}]}}, e: {{from: d, participant: x}}}}"
+    rest = (
+        "tables: {d: {participant: id, order: day, steps: [{define: {y: lag(x)}}]}, e: {from: "
+        "d, participant: x}}"
+    )
     write_study(tmp_path, plan_text("a: {from: e, mean: x - y}", rest=rest), "d: {files: d.csv}")
     if words:
         assert words in refusal(prereg.run, tmp_path)
