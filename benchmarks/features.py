@@ -15,7 +15,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 def audited(path):
-    rows = calculator.read_rows(path, {})
+    rows, _ = calculator.read_rows(path, {})
     return audit.audit(rows, calculator.calculate(rows))
 
 

@@ -13,6 +13,8 @@ from prereg.evidence.densities import Real
 from prereg.numerals import Printed, half_unit, read_printed
 from prereg.results import Audit, Claim, Reported
 
+# Rounded inputs excuse a figure that is out by up to half as much again.
+_NEAR = 0.405
 _HALVED = {"normal": ("half-normal", "h1.mean"), "cauchy": ("half-cauchy", "h1.location")}
 
 
@@ -114,36 +116,43 @@ def _within_rounding(
             fine = {key for key, figure in figures.items() if _overlaps(figure, own[key][at])}
             explaining = [
                 (_miss(figures, logs, at), slip)
-                for slip, logs, fits in (others if len(fine) < len(figures) else ())
+                for slip, logs, fits in others
                 if np.broadcast_to(fits, len(batch.indices))[at]
                 and all(_overlaps(figure, logs[key][at]) for key, figure in figures.items())
             ]
-            yield index, fine, min(explaining)[1] if explaining else None
+            miss, slip = min(explaining, default=(0, None))
+            # Where rounding explains a figure too, a slip is named only if it fits exactly.
+            yield index, fine, slip if len(fine) < len(figures) or not miss else None
 
 
-def _exact(printed: Mapping[str, Printed], claim: Claim) -> set[str]:
+def _within(printed: Mapping[str, Printed], claim: Claim, slack: float) -> set[str]:
+    """The figures that the inputs give as printed, give or take `slack` in the logarithm."""
     logs = {"bf": claim.log_bf, "low": claim.region.log_low, "high": claim.region.log_high}
-    return {key for key, figure in printed.items() if _overlaps(figure, logs[key])}
+    found = set()
+    for key, figure in printed.items():
+        # A huge figure moves further for the same rounding.
+        reach = slack * max(1, min(abs(logs[key]), 1e9) / 4)
+        found |= {key} if _overlaps(figure, [logs[key] - reach, logs[key] + reach]) else set()
+    return found
 
 
 def audit(rows: Sequence[Row], claims: Sequence[Claim]) -> list[Claim]:
     printed = _printed(rows)
-    exact = list(map(_exact, printed, claims))
+    exact = [_within(own, claim, 0) for own, claim in zip(printed, claims, strict=True)]
     rounded: list[set[str]] = [set() for _ in rows]
     slips: list[str | None] = [None] * len(rows)
     for keys in ({"bf"}, {"low", "high"}):
         doubtful = [i for i, own in enumerate(printed) if (own.keys() & keys) - exact[i]]
         some = [rows[i] for i in doubtful], [printed[i] for i in doubtful]
         for at, fine, slip in _within_rounding(*some, regions="bf" not in keys):
-            rounded[doubtful[at]] |= fine
-            slips[doubtful[at]] = slips[doubtful[at]] or slip
+            index = doubtful[at]
+            rounded[index] |= fine - exact[index]
+            slips[index] = slips[index] or slip
     audited = []
     for index, claim in enumerate(claims):
-        follows = exact[index] | rounded[index]
+        follows = exact[index] | (rounded[index] & _within(printed[index], claim, _NEAR))
         reported = {
-            key: Reported(
-                rows[index].written[REPORTED[key]], key in follows, key in follows - exact[index]
-            )
+            key: Reported(rows[index].written[REPORTED[key]], key in follows, key in rounded[index])
             for key in printed[index]
         }
         result = Audit(len(follows) == len(reported), reported, slips[index])

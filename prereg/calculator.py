@@ -65,13 +65,13 @@ def read_row(name: str, cells: Mapping[str, str]) -> Row:
     return row
 
 
-def read_rows(path: Path, defaults: Mapping[str, str]) -> list[Row]:
-    """`defaults` stand in for columns that the table leaves out or blank."""
+def read_rows(path: Path, defaults: Mapping[str, str]) -> tuple[list[Row], list[str]]:
+    """The rows, and the headings that are ignored. `defaults` stand in for blank cells."""
     from prereg.tabular.records import read_records
 
     required = [key for key in ("estimate", "se", "h1") if key not in defaults]
     numbers = (*_NUMBERS, *REPORTED.values())
-    records, _ = read_records(path, required, numbers, ("h1", "name"), limits.TABLE_ROWS)
+    records, ignored = read_records(path, required, numbers, ("h1", "name"), limits.TABLE_ROWS)
     rows, problems = [], Problems()
     for place, cells in records:
         texts = {**defaults, **{key: text for key, (text, _) in cells.items()}}
@@ -84,7 +84,7 @@ def read_rows(path: Path, defaults: Mapping[str, str]) -> list[Row]:
             column = error.column if isinstance(error, CellError) else str(error).split()[0]
             problems.error(places.get(column, place), str(error), "Correct it, or remove the row.")
     problems.raise_errors()
-    return rows
+    return rows, list(ignored)
 
 
 class Batch(NamedTuple):
@@ -110,6 +110,15 @@ def batches(rows: Sequence[Row]) -> Iterator[Batch]:
         keys = ["estimate", "se", "df", *(f"h1.{key}" for key in rows[indices[0]].h1.parameters)]
         values = {key: np.array([rows[index].number(key) for index in indices]) for key in keys}
         yield Batch(indices, *kind, values)
+
+
+def _note(opposite: bool, favours_other_side: bool) -> str | None:
+    if opposite:
+        return (
+            "The effect is clearly on the side that this H1 rules out. If that side is what the "
+            "theory predicts, reverse the estimate's sign."
+        )
+    return _OTHER_SIDE if favours_other_side else None
 
 
 def calculate(rows: Sequence[Row]) -> list[Claim]:
@@ -139,6 +148,6 @@ def calculate(rows: Sequence[Row]) -> list[Claim]:
                 float(found.log_bf[at]),
                 bool(opposite[at]),
                 Region._make([*regions[at], varied(batch.distribution, row.h1.shape.start == 0)]),
-                _OTHER_SIDE if against[at] and verdicts[at] == H1 and not flat else None,
+                _note(bool(opposite[at]), against[at] and verdicts[at] == H1 and not flat),
             )
     return [claims[index] for index in range(len(rows))]

@@ -109,6 +109,8 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     wanted = word.casefold()[:80]
     # Matching is slow, so a long list is cut to the names that start most alike.
     pool = sorted(known, key=lambda choice: choice[:3] != wanted[:3])[:60]
-    if close := get_close_matches(wanted, pool, n=1):
+    if close := get_close_matches(wanted, pool, n=1, cutoff=0.7):
         return f'Did you mean "{known[close[0]]}"?'
+    if len(known) == 1:
+        return f'The one choice is "{next(iter(known.values()))}".'
     return f"The choices are {listing(known.values(), 'or', 20)}." if known else "None is defined."

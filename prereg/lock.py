@@ -20,6 +20,7 @@ IDENTIFYING = ("authors", "registered_at")
 # A deviation can't cover the whole of one of these.
 _COLLECTIONS = ("quantities", "tests", "tables", "models", "mediations", "analysis_sets")
 _ABSENT = object()
+_TIMES = "before-collection, during-collection, after-data-access or after-results"
 
 
 def without(data: Json, keys: tuple[str, ...]) -> Json:
@@ -109,22 +110,31 @@ def _nearest(node: Node, path: tuple[str, ...]) -> Place:
     return node.start
 
 
-def _undeclared(plan: Plan, path: tuple[str, ...], change: Change, problems: Problems) -> None:
-    lines = [
-        f"{word} {' '.join((text or '(nothing)').split())[:300]}"
-        for word, text in (("frozen:", change.before), ("now:   ", change.after))
-    ]
-    at = json.dumps(change.at) if re.search(r"[^\w.<>]", change.at) else change.at
-    lines += [
-        "Undo the change, or declare it in the plan:",
-        "deviations:",
-        f"  - at: {at}",
-        "    why: ___",
-        "    when: ___  # before-collection, during-collection, after-data-access or after-results",
-        "    impact: ___",
-    ]
-    message = f"{change.at} has changed since the plan was frozen."
-    problems.error(_nearest(plan.document, path), message, "\n".join(lines))
+def _undeclared(plan: Plan, changes: dict[tuple[str, ...], Change], problems: Problems) -> None:
+    """Each difference at its own line, and after the last the entries to add."""
+    places = {path: _nearest(plan.document, path) for path in changes}
+    order = sorted(changes, key=places.__getitem__)
+    entries = ['Undo that, or add this to the plan, with "deviations:" at the start of a line:']
+    entries += ["deviations:"]
+    if plan.document.each("deviations"):
+        entries = [
+            'Undo that, or add this to the list under "deviations:", lined up with the rest:'
+        ]
+    for change in map(changes.__getitem__, order):
+        at = json.dumps(change.at) if re.search(r"[^\w.<>]", change.at) else change.at
+        entries += [
+            f"  - at: {at}",
+            "    why: ___",
+            f"    when: ___  # {_TIMES}",
+            "    impact: ___",
+        ]
+    for path in order:
+        lines = [
+            f"{word} {' '.join((text or '(nothing)').split())[:300]}"
+            for word, text in (("frozen:", changes[path].before), ("now:   ", changes[path].after))
+        ]
+        message = f"{changes[path].at} has changed since the plan was frozen."
+        problems.error(places[path], message, "\n".join(lines + entries * (path == order[-1])))
 
 
 def deviations(plan: Plan, lock: Lock | None, problems: Problems) -> list[Deviation]:
@@ -146,9 +156,15 @@ def deviations(plan: Plan, lock: Lock | None, problems: Problems) -> list[Deviat
     covered: set[tuple[str, ...]] = set()
     for entry in entries:
         at = entry.get("at").strip()
+        # A list of steps or rules is compared whole, so an entry's number adds nothing.
+        at = at if at in allowed else re.sub(r"(\.\d+\b|\[\d+\]).*", "", at)
         if at not in allowed and at != "sampling":
             message = f"{quoted(at)} isn't one setting, test, quantity or table of this plan."
-            problems.error(entry.fields["at"].place, message, suggest(at, allowed))
+            problems.error(
+                entry.fields["at"].place,
+                message,
+                suggest(at, [x for x in allowed if x.endswith(f".{at}")] or allowed),
+            )
             continue
         if entry.get("why").strip("_ ") == "":
             problems.error(entry.fields["why"].place, '"why" is blank.', "Give the reason.")
@@ -156,7 +172,5 @@ def deviations(plan: Plan, lock: Lock | None, problems: Problems) -> list[Deviat
         covered |= own.keys()
         why, when, impact = (entry.get(key, "") for key in ("why", "when", "impact"))
         declared.append(Deviation(at, why, when, impact, list(own.values())))
-    for path, change in changes.items():
-        if path not in covered:
-            _undeclared(plan, path, change, problems)
+    _undeclared(plan, {path: x for path, x in changes.items() if path not in covered}, problems)
     return declared

@@ -76,6 +76,7 @@ class Estimate(NamedTuple):
     upper: float | None = None
     t: float | None = None
     p: float | None = None
+    r: float | None = None
     weights: Mapping[str, float] | None = None
 
 
@@ -177,6 +178,7 @@ class MediationResult(NamedTuple):
 class SamplingResult(NamedTuple):
     met: bool | None
     n: float | None
+    largest_n: float | None
     flag: str | None
     waiting: Sequence[str]
 
@@ -188,6 +190,7 @@ class Analysis(NamedTuple):
     tests: Mapping[str, TestResult]
     mediations: Mapping[str, MediationResult]
     warnings: Sequence[Notice]
+    sampling: SamplingResult | None = None
 
 
 class Change(NamedTuple):
@@ -224,6 +227,7 @@ class Results(NamedTuple):
     sampling: SamplingResult | None
     registered: Analysis | None
     analysis_sets: Mapping[str, Analysis]
+    registered_sets: Mapping[str, Analysis]
     data: Json | None
     data_carried: bool
     derivations: Sequence[Derivation]
@@ -283,7 +287,10 @@ class Protocol(NamedTuple):
 
 
 class Reported(NamedTuple):
-    """One printed figure. `rounding` means that it follows only if its inputs were rounded."""
+    """One printed figure. `rounding` means that the inputs' own rounding could explain it.
+
+    It then `follows`, unless that takes so large a change that the inputs are no real check.
+    """
 
     text: str
     follows: bool

@@ -8,7 +8,7 @@ from prereg.document.loader import dump
 from prereg.document.node import Node
 from prereg.document.schema import conforms
 from prereg.engine.analyse import analyse
-from prereg.errors import InputError, Problem, Problems, in_order, refuse
+from prereg.errors import InputError, Problem, Problems, in_order, listing, refuse
 from prereg.files import LOCK, OBSERVED, PLAN
 from prereg.lock import IDENTIFYING, Lock, deviations, fingerprint, without
 from prereg.observe.observations import CARRIED, Observations, as_summaries, from_text
@@ -94,7 +94,7 @@ def registered_plan(study: Study) -> Plan | None:
     )
 
 
-def _carried(node: Node) -> Json:
+def _carried(node: Node, definition: str) -> Json:
     try:
         record: Json = json.loads(node.value, parse_constant=str)
     except (ValueError, RecursionError):
@@ -102,50 +102,91 @@ def _carried(node: Node) -> Json:
     if not conforms(record, "results", "data"):
         message = f'"{CARRIED}" isn\'t as prereg wrote it.'
         raise refuse(node.start, message, "Extract it again, or name the raw files in its place.")
+    if record["definition"] != definition:
+        raise refuse(
+            node.start,
+            "the plan's tables, models or measured quantities have changed since these "
+            "were measured.",
+            "Undo that change, or name the raw files in place of this entry.",
+        )
     return record
 
 
-def _raw_parts(plan: Plan) -> object:
+def _raw_definition(plan: Plan) -> str:
+    """A fingerprint of all in a plan that decides what the raw tables give."""
     data = plan.data
-    measured = {key: (q.estimator, q.pooled) for key, q in plan.quantities.items() if q.estimator}
-    return data.get("tables"), data.get("models"), measured
+    measured = {
+        key: without(entry, ("label", "unit"))
+        for key, entry in data["quantities"].items()
+        if entry and entry.keys() & {"from", "model"}
+    }
+    parts = {key: data.get(key) for key in ("tables", "models", "analysis_sets")}
+    return fingerprint(parts | {"quantities": measured})
 
 
 def _measure(
     study: Study, first: Plan | None, observations: Observations
 ) -> tuple[Json | None, bool]:
     """What the raw tables give, and whether that was carried from an earlier report."""
-    entries = observations.entries
+    entries, definition = observations.entries, _raw_definition(study.plan)
     if not (study.plan.raw.tables or (first and first.raw.tables)):
         return None, False
     if CARRIED in entries and not any("files" in node.fields for node in entries.values()):
-        return _carried(entries[CARRIED]), True
+        return _carried(entries[CARRIED], definition), True
     from prereg.raw.measure import measure
 
-    record = measure(study.plan, observations)
-    if first and _raw_parts(first) != _raw_parts(study.plan):
-        plain = first._replace(sampling=None, raw=first.raw._replace(sets={}))
+    record: Json = {"definition": definition} | measure(study.plan, observations)
+    if first and _raw_definition(first) != definition:
         try:
-            record["registered"] = {
-                "quantities": measure(plain, observations)["quantities"],
-                "why": "",
+            frozen = measure(first._replace(sampling=None), observations)
+            record["registered"] = {key: frozen[key] for key in ("quantities", "sets")} | {
+                "why": ""
             }
         except InputError as error:
-            record["registered"] = {"quantities": {}, "why": Notice.of(error.problems[0]).message}
+            why = Notice.of(error.problems[0]).message
+            record["registered"] = {"quantities": {}, "sets": {}, "why": why}
     for each in record["files"].values() if study.masked else ():
         each["name"] = None
     return record, False
 
 
+def _redefined(first: Plan, plan: Plan) -> set[str]:
+    """Names that both plans take figures for, but that no longer mean the same."""
+    changed: set[str] = set()
+    for old in first.in_order:
+        new = plan.quantities.get(old.name)
+        meanings = [(x.formula, x.measure, x.estimator) if x else None for x in (old, new)]
+        uses = {key.partition(".")[0] for key in old.formula.names()} if old.formula else set()
+        if meanings[0] != meanings[1] or uses & changed:
+            changed.add(old.name)
+    return changed & takes(first) & takes(plan)
+
+
+def _sets(
+    plan: Plan, observations: Observations, data: Json | None, entries: list[Derivation], key: str
+) -> dict[str, Analysis]:
+    return {
+        name: analyse(plan, observations, own, entries, prefix=f"{key}.{name}.", excuse="")
+        for name, own in (data["sets"] if data else {}).items()
+        if name in plan.raw.sets
+    }
+
+
 def _as_registered(
-    first: Plan, observations: Observations, data: Json | None, entries: list[Derivation]
-) -> Analysis:
+    first: Plan,
+    plan: Plan,
+    observations: Observations,
+    data: Json | None,
+    entries: list[Derivation],
+) -> tuple[Analysis, dict[str, Analysis]]:
     own = data and (data["registered"] or data)
     why = own.get("why", "") if own else ""
-    others = observations.entries
-    return analyse(
-        first, observations, own, entries, prefix="registered.", others=others, excuse=why
-    ).analysis
+    if redefined := _redefined(first, plan):
+        why += f" The figures for {listing(sorted(redefined))} are for the amended definition."
+    kept = {key: node for key, node in observations.entries.items() if key not in redefined}
+    observations = observations._replace(entries=kept)
+    main = analyse(first, observations, own, entries, prefix="registered.", excuse=why.strip())
+    return main, _sets(first, observations, own, entries, "registered_sets")
 
 
 def stage2(study: Study, observations: Observations) -> tuple[Results, str]:
@@ -154,24 +195,16 @@ def stage2(study: Study, observations: Observations) -> tuple[Results, str]:
     data, carried = _measure(study, first, observations)
     others = takes(first) if first else ()
     entries: list[Derivation] = []
-    analysis, sampling = analyse(plan, observations, data, entries, others=others)
+    analysis = analyse(plan, observations, data, entries, others=others)
     summaries = as_summaries(observations, data)
     if study.masked:
         # Again from the carried copy, so that the log cites no file's own name.
         observations, entries = from_text(summaries, OBSERVED), []
-        analysis, sampling = analyse(plan, observations, data, entries, others=others)
-    sets = {
-        key: analyse(
-            plan,
-            observations,
-            own,
-            entries,
-            prefix=f"analysis_sets.{key}.",
-            others=others,
-            excuse="",
-        ).analysis
-        for key, own in (data["sets"] if data else {}).items()
-    }
+        analysis = analyse(plan, observations, data, entries, others=others)
+    sets = _sets(plan, observations, data, entries, "analysis_sets")
+    frozen, frozen_sets = (
+        _as_registered(first, plan, observations, data, entries) if first else (None, {})
+    )
     tests = analysis.tests
     if study.lock:
         tests = {
@@ -179,13 +212,12 @@ def stage2(study: Study, observations: Observations) -> tuple[Results, str]:
         }
     notices = [*map(Notice.of, study.warnings), *analysis.warnings]
     notices += [Notice(**each) for each in data["warnings"]] if data else []
-    analysis = analysis._replace(tests=tests, warnings=notices)
     results = Results(
         **_heading(study, 2),
-        **analysis._asdict(),
-        sampling=sampling,
-        registered=first and _as_registered(first, observations, data, entries),
+        **analysis._replace(tests=tests, warnings=notices)._asdict(),
+        registered=frozen,
         analysis_sets=sets,
+        registered_sets=frozen_sets,
         data=data,
         data_carried=carried,
         derivations=entries,

@@ -113,7 +113,10 @@ def check(study: Location = ".", observed: Observed = None, *, strict: bool = Fa
         )
     failing = ("error", "warning") if strict else ("error",)
     columns = {
-        key: {column: need.kind for column, need in sorted(table.needs.items())}
+        key: {
+            column: "joined" if need.optional else need.kind
+            for column, need in sorted(table.needs.items())
+        }
         | {f"{first} to {last}": kind for (first, last), kind in table.spans.items()}
         for key, table in loaded.plan.raw.tables.items()
         if not table.sources
@@ -176,10 +179,11 @@ def freezing(study: Location, masked: bool) -> tuple[Study, dict[Path, str]]:
 
 def stage2_report(study: Location, observed: Observed, masked: bool) -> Report[Results]:
     loaded = load(study, masked)
-    results, summaries = stages.stage2(
-        loaded, read_observed(loaded, plan_path(study).parent, observed)
+    observations = read_observed(loaded, plan_path(study).parent, observed)
+    results, summaries = stages.stage2(loaded, observations)
+    return Report(
+        loaded.plan, results, loaded.files | {OBSERVED: summaries}, masked, observations.notes
     )
-    return Report(loaded.plan, results, loaded.files | {OBSERVED: summaries}, masked)
 
 
 def report_folder(study: Location, out: Location | None) -> Path:

@@ -60,3 +60,11 @@ def test_bad_cells_are_placed(cli, tmp_path):
     (tmp_path / "t.csv").write_text('estimate,se,h1\n1,-1,"HN(0, 1)"\n1,1,X\n')
     code, _, err = cli("bf", "--table", tmp_path / "t.csv")
     assert (code, "t.csv:2:2: se must be" in err, "t.csv:3:3:" in err) == (1, True, True)
+
+
+def test_coarse_inputs_excuse_no_gross_error(cli, tmp_path):
+    (tmp_path / "t.csv").write_text('Estimate,SE,H1,Reported BF,RR low\n2,1,"HN(0, 2)",100,1\n')
+    _, out, err = cli("bf", "--table", tmp_path / "t.csv")
+    assert "CAN'T TELL" in out
+    assert "0 of 1 claims follow" in out
+    assert 'ignored: "RR low"' in err

@@ -195,3 +195,30 @@ def test_masking_leaves_out_the_authors(stroop, weasyprint):
     assert "Zebedee" not in str(inside)
     for name in ("stage1.html", "stage2.html", "stage2.pdf"):
         assert prereg.verify(Path(stroop, "report", name), lodged).failed == []
+
+
+def test_the_frozen_analysis_never_borrows_an_amended_se(stroop):
+    prereg.freeze(stroop)
+    edit(stroop / "plan.yaml", "is: baseline - suggestion", "is: baseline - 2 * suggestion")
+    declare(stroop, "quantities.reduction")
+    frozen = prereg.run(stroop).registered.tests
+    assert (frozen["reduced"].verdict, frozen["remains"].verdict) == ("not-run", "inconclusive")
+    assert "amended definition" in frozen["reduced"].reason
+
+
+def test_amended_sets_and_sampling_keep_their_frozen_results(tmp_path):
+    study = copy_example("reaction-times", tmp_path)
+    before = prereg.run(study)
+    prereg.freeze(study)
+    edit(study / "plan.yaml", "trials >= 42", "trials >= 44")
+    edit(study / "plan.yaml", "maximum: 24", "maximum: 20")
+    declare(study, "analysis_sets.many_trials.steps.people.0", "sampling")
+    found = prereg.run(study, out=study)
+    frozen, first, now = (
+        x["many_trials"].tests["caffeine"].bf
+        for x in (found.registered_sets, before.analysis_sets, found.analysis_sets)
+    )
+    assert frozen == first != now
+    assert (found.registered.sampling.met, found.sampling.flag) == (True, "past-maximum")
+    assert "frozen and amended" in (study / "stage2.html").read_text("utf-8")
+    assert prereg.verify(study / "stage2.html").failed == []

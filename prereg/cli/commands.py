@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from prereg.cli import summaries, terminal
-from prereg.errors import ArgumentError
+from prereg.errors import ArgumentError, listing, quoted
+from prereg.files import OBSERVED
 from prereg.results import to_plain
 
 if TYPE_CHECKING:
@@ -63,9 +64,10 @@ def check(options: Namespace) -> int:
             terminal.say(
                 f"{found.plan}: " + (f"ok ({found.registration})" if found.ok else "failed")
             )
-            summaries.counts(found.counts) if found.counts else summaries.columns(
-                dict(found.columns)
-            )
+            if found.counts:
+                summaries.counts(found.counts)
+            else:
+                summaries.columns(dict(found.columns))
     ok = all(each["ok"] for each in checks.values())
     if options.json:
         terminal.data({"ok": ok, "studies": list(checks.values())})
@@ -92,6 +94,10 @@ def _stage1(options: Namespace, loaded: "Study", lock: dict[Path, str]) -> int:
     published = publish(report, study.report_folder(options.study, options.out), options.pdf, lock)
     _show(options, report.results, summary)
     _announce(options, published)
+    if lock and next(iter(lock)).with_name(OBSERVED).exists():
+        terminal.complain(
+            f"{OBSERVED} exists already. A plan frozen after its data isn't preregistered."
+        )
     if lock and not options.json:
         terminal.say(
             "Lodge the Stage 1 report with a registry or journal: that is what dates the plan."
@@ -117,6 +123,7 @@ def run(options: Namespace) -> int:
 
     report = study.stage2_report(options.study, options.observed, options.masked)
     published = publish(report, study.report_folder(options.study, options.out), options.pdf)
+    terminal.problems(report.notes)
     _show(options, report.results, summaries.stage2)
     _announce(options, published)
     unresolved = study.unresolved(report)
@@ -158,7 +165,12 @@ def _table(options: Namespace, defaults: dict[str, str]) -> int:
     if defaults.keys() & {"estimate", "se"}:
         raise ArgumentError("with --table, the estimates and SEs come from its columns.")
     path = Path(options.table)
-    rows = calculator.read_rows(path, defaults)
+    rows, ignored = calculator.read_rows(path, defaults)
+    if ignored:
+        terminal.complain(
+            f"{path}: note: these columns are ignored: {listing(map(quoted, ignored))}.\n"
+            f"  Figures to audit go under {listing(calculator.REPORTED.values())}."
+        )
     claims = audit.audit(rows, calculator.calculate(rows))
     _show(options, claims, lambda found: summaries.claims(found, named=True))
     if options.out or options.pdf or any(claim.audit for claim in claims):

@@ -59,24 +59,30 @@ def _analysis(analysis: Json) -> None:
             say(f"  {key}: {plain(' '.join([test['reason'], *passed_over]))}")
 
 
+def _sampling(found: Json) -> str:
+    waiting = f" Not yet settled: {listing(found['waiting'])}." * bool(found["waiting"])
+    if found["n"] is None:
+        return f'To check the sampling rule, give the "n" of each group\'s own summary.{waiting}'
+    state = words.SAMPLING.get(found["flag"], "The sampling rule is met.")
+    sizes = " to ".join(dict.fromkeys(f"{found[key]:g}" for key in ("n", "largest_n")))
+    return f"{state[:-1]} (n = {sizes}).{waiting}"
+
+
 def stage2(results: Json) -> None:
     heading(results)
     say()
     _analysis(results)
     others = {f"Analysis set {key}": each for key, each in results["analysis_sets"].items()}
+    others |= {f"Analysis set {key}, as frozen": x for key, x in results["registered_sets"].items()}
     for title, analysis in ({"As frozen": results["registered"]} | others).items():
         if analysis:
             say(f"\n{title}:")
             _analysis(analysis)
     say()
-    if sampling := results["sampling"]:
-        if sampling["n"] is None:
-            say('The sampling rule can\'t be checked in full: give "n" in the observations.')
-        else:
-            state = words.SAMPLING.get(sampling["flag"], "The sampling rule is met.")
-            say(f"{state[:-1]} (n = {sampling['n']:g}).")
-        if sampling["waiting"]:
-            say(f"Not yet settled: {listing(sampling['waiting'])}.")
+    if results["sampling"]:
+        say(_sampling(results["sampling"]))
+    if (frozen := (results["registered"] or {}).get("sampling")) and frozen != results["sampling"]:
+        say(f"As frozen: {_sampling(frozen)}")
     notices(results["warnings"])
 
 
@@ -137,11 +143,14 @@ def _audited(audit: Json | None) -> str:
         for key, x in audit["reported"].items()
         if not x["follows"]
     ]
-    slip = f"; it would if {words.SLIPS[audit['slip']]}" if audit["slip"] else ""
+    slip = f"; it would follow if {words.SLIPS[audit['slip']]}" if audit["slip"] else ""
+    if wrong and all(x["rounding"] for x in audit["reported"].values() if not x["follows"]):
+        return f"CAN'T TELL from so few digits: reported {listing(wrong)}{slip}"
     if wrong:
         return f"DOESN'T FOLLOW: reported {listing(wrong)}{slip}"
     rounded = any(figure["rounding"] for figure in audit["reported"].values())
-    return "follows" + ", if its inputs were rounded" * rounded
+    exactly = f", or exactly if {words.SLIPS[audit['slip']]}" if audit["slip"] else ""
+    return "follows" + f", if its inputs were rounded{exactly}" * rounded
 
 
 def claims(found: Sequence[Json], named: bool) -> None:
@@ -154,6 +163,7 @@ def claims(found: Sequence[Json], named: bool) -> None:
 
 def columns(needs: Json) -> None:
     kinds = {"label": "text or numbers", "number": "numbers", "order": "numbers or dates"}
+    kinds["joined"] = "here, or in a table that this one is joined with"
     for key, own in needs.items():
         say(f"  The files of {key} need these columns:")
         table([[column, kinds[kind]] for column, kind in own.items()], "    ")

@@ -1,6 +1,7 @@
 """A strict YAML reader. Every scalar stays text, so `no`, `010` and `1e-3` hold no surprise."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -65,8 +66,9 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             plain = not event.style
             cut = plain and bool(_CUT.match(self.text, end))
-            value = None if plain and event.value in _EMPTY else event.value
-            node = Node(value, place, event.value, cut=cut)
+            # An accent may be one character or two, depending on where it was typed.
+            text = unicodedata.normalize("NFC", event.value)
+            node = Node(None if plain and text in _EMPTY else text, place, text, cut=cut)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Node([self.node(item, depth + 1) for item in self.children()], place)
         else:
@@ -141,7 +143,9 @@ def _syntax_error(error: yaml.YAMLError, text: str, file: str) -> InputError:
     row = min(mark.line, len(lines) - 1)
     line, problem = lines[row], str(getattr(error, "problem", ""))
     opened = getattr(error, "context_mark", None)
-    if "\t" in line[: mark.column + 1]:
+    if line.startswith("```"):
+        cause, remedy = "this line of ``` was copied along with the YAML", "Delete it."
+    elif "\t" in line[: mark.column + 1]:
         cause, remedy = "this line has a tab", "YAML needs spaces: replace each tab with spaces."
     elif any("\u00a0" in each for each in lines[max(row - 1, 0) : row + 1]):
         cause, remedy = "there is a non-breaking space near here", "Retype the spaces."

@@ -30,6 +30,7 @@ _BOUNDS = {
 }
 _HINTS = {
     "jzs": "Write {distribution: jzs, scale: 0.707}.",
+    "deviations": "Move it to the start of its line, with nothing before it.",
     "m": 'Did you mean "mean"?',
     "prior": 'Did you mean "h1"?',
     "direction": 'Did you mean "predict"?',

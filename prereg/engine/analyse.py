@@ -1,7 +1,6 @@
 """One plan on one set of data: check that the data suffice, decide, then explain."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,12 +19,7 @@ from prereg.observe.forms import STATISTICS, Summary, precision_forms
 from prereg.observe.observations import Observations, blank_form
 from prereg.observe.summaries import missing_names, summaries_for
 from prereg.plan.model import Plan
-from prereg.results import Analysis, Course, Derivation, Json, SamplingResult
-
-
-class Outcome(NamedTuple):
-    analysis: Analysis
-    sampling: SamplingResult | None
+from prereg.results import Analysis, Course, Derivation, Json
 
 
 def _measured_steps(plan: Plan, measured: Json | None) -> Iterator[Step]:
@@ -109,12 +103,14 @@ def analyse(
     prefix: str = "",
     others: Collection[str] = (),
     excuse: str | None = None,
-) -> Outcome:
+) -> Analysis:
     """The main analysis has no `prefix`. With an `excuse`, a test that lacks its data isn't run,
     where otherwise that is an error.
     """
     problems = Problems()
-    summaries = summaries_for(plan, observations, problems, others)
+    summaries = summaries_for(
+        plan, observations, problems, others if excuse is None else observations.entries
+    )
     if excuse is None:
         if missing := missing_names(plan, observations):
             form = [line for line in blank_form(plan).split("\n") if line.split(":")[0] in missing]
@@ -141,8 +137,9 @@ def analyse(
     }
     trace = Trace(layout, layout.sheet(), 1, blocked)
     analysis = explain(trace, Log(trace.sheet, entries, prefix), blocked, not prefix)
+    analysis = analysis._replace(sampling=plan.sampling and sampling_result(trace, plan.sampling))
     if prefix:
-        return Outcome(analysis, None)
+        return analysis
     if nudges := _rounding_corners(summaries, rounding):
         rounded = Trace(layout, layout.sheet(nudges=nudges), 4)
         analysis = analysis._replace(warnings=[*analysis.warnings, *about_rounding(trace, rounded)])
@@ -152,4 +149,4 @@ def analyse(
             key: test._replace(course=courses.get(key)) for key, test in analysis.tests.items()
         }
         analysis = analysis._replace(tests=tests)
-    return Outcome(analysis, plan.sampling and sampling_result(trace, plan.sampling))
+    return analysis

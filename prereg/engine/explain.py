@@ -25,7 +25,7 @@ _ORIGINS = {"observed": "supplied"}
 def _estimate(trace: Trace, log: Log, quantity: Quantity, in_full: bool) -> Estimate:
     key, layout = quantity.name, trace.layout
     fields = ["se", "n"] + ["df"] * (key in layout.has_df)
-    fields += ["sd", "lower", "upper", "t", "p"] * in_full
+    fields += ["sd", "lower", "upper", "t", "p", "r"] * in_full
     values = {"estimate": log.cite(key)} if key in layout else {}
     values |= {x: log.cite(f"{key}.{x}") for x in fields if f"{key}.{x}" in layout}
     weights = None

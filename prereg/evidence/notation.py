@@ -55,4 +55,7 @@ def parse_notation(text: str) -> Model:
     try:
         return MODELS[distribution](**values, **({"truncate": True} if truncate else {}))
     except ArgumentError as error:
-        raise ArgumentError(f"in {quoted(text)}, {error}") from None
+        hint = " To predict a negative effect, reverse the estimate's sign."
+        raise ArgumentError(
+            f"in {quoted(text)}, {error}" + hint * distribution.startswith("half")
+        ) from None

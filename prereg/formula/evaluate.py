@@ -102,9 +102,11 @@ class Evaluator:
     def undefined(self, expr: Expr, rows: Real) -> None:
         """Told where good inputs have no answer, as in log(0). The result there is missing."""
 
-    def members(self, expr: Expr) -> set[str]:
-        """The levels on the right of `in`."""
-        return {level for arg in expr.args for level in as_labels(self.value(arg)).levels}
+    def among(self, column: Labels, expr: Expr) -> Real:
+        """Whether each level is on the right of `in`."""
+        wanted = {level for arg in expr.args[1].args for level in as_labels(self.value(arg)).levels}
+        self.compared(column, wanted, expr.args[0])
+        return column.among(wanted)
 
     def compared(self, column: Labels, wanted: set[str], expr: Expr) -> None:
         """Told which levels a column was searched for."""
@@ -153,10 +155,8 @@ class Evaluator:
                 pairs = zip(expr.value, sides, sides[1:], strict=False)
                 return reduce(_both, [self._compare(*pair) for pair in pairs])
             case "in":
-                column, wanted = as_labels(self.value(args[0], live)), self.members(args[1])
-                if args[1].op == "list":
-                    self.compared(column, wanted, args[0])
-                return _truth(column.among(wanted), unknown(column))
+                column = as_labels(self.value(args[0], live))
+                return _truth(self.among(column, expr), unknown(column))
         function = _ARITHMETIC.get(expr.value if expr.op == "call" else expr.op)
         if function is None:
             return self.call(expr, live)
@@ -171,9 +171,10 @@ class Evaluator:
     def _compare(self, sign: str, left: tuple[Expr, Real], right: tuple[Expr, Real]) -> Real:
         (a_expr, a), (b_expr, b) = left, right
         doubt = unknown(a) | unknown(b)
-        if isinstance(a, Labels) != isinstance(b, Labels):
-            # Beside a number, the text 0.50 is the number 0.5.
-            a, b = (x.as_numbers() if isinstance(x, Labels) else x for x in (a, b))
+        # Unless it is compared with quoted text, the cell 0.50 is the number 0.5.
+        numbers = [x.as_numbers() if isinstance(x, Labels) else x for x in (a, b)]
+        if "text" not in (a_expr.op, b_expr.op) and not any(isinstance(x, Labels) for x in numbers):
+            a, b = numbers
         if isinstance(a, Labels) or isinstance(b, Labels):
             if sign not in ("==", "!="):
                 self.number(a_expr if isinstance(a, Labels) else b_expr)

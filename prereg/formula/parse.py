@@ -17,6 +17,10 @@ _TOKEN = re.compile(
     |(?P<word>[^\W\d]\w*(?:\.\w+)*)|(?P<text>"[^"]*"|'[^']*')|(?P<sign>[<>=!]=|\*\*|\S))""",
     re.VERBOSE,
 )
+_JOINED = (
+    'Join the parts with an operator, as in "2 * effect", and leave out units. A column with a '
+    'space in its name is col("trial type").'
+)
 _REMEDIES = {
     "=": 'To compare, write "==".',
     "&": 'Write "and".',
@@ -71,7 +75,8 @@ class _Parser:
 
     def expect(self, sign: str) -> None:
         if not self.accept(sign):
-            raise self.unexpected(f'Add the missing "{sign}".')
+            spaced = self.tokens[-1].kind == "word"
+            raise self.unexpected(_JOINED if spaced else f'Add the missing "{sign}".')
 
     def expression(self, least: int, depth: int) -> Expr:
         left = self.operand(depth)
@@ -159,9 +164,7 @@ def parse(text: str) -> Expr:
     parser = _Parser(text)
     tree = parser.expression(0, 0)
     if parser.tokens[-1].kind != "end":
-        raise parser.unexpected(
-            'Join the parts with an operator, as in "2 * effect", and leave out units.'
-        )
+        raise parser.unexpected(_JOINED)
     _check_depth(_height(tree))
     return tree
 

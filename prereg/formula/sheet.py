@@ -3,6 +3,8 @@
 from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from prereg.errors import Place
 from prereg.evidence.densities import Real
 from prereg.formula.evaluate import Evaluator
@@ -73,7 +75,7 @@ class Sheet(Evaluator):
             for current in self.chain(key, self.values):
                 formula = self.steps[current].formula
                 assert not isinstance(formula, str)
-                value = self.evaluate(formula)
+                value = np.asarray(self.evaluate(formula), float)[()]
                 nudge = self.nudges.get(current)
                 self.values[current] = value if nudge is None else value + nudge
         return self.values[key]

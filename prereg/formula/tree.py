@@ -1,6 +1,6 @@
 """A parsed formula."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 
@@ -34,6 +34,10 @@ class Expr(NamedTuple):
         if changed is not None or not self.args:
             return self if changed is None else changed
         return self._replace(args=tuple([arg.rewrite(change) for arg in self.args]))
+
+    def renamed(self, formulas: Mapping[str, "Expr"]) -> "Expr":
+        """With each of these names replaced by its formula."""
+        return self.rewrite(lambda part: formulas.get(part.value) if part.op == "name" else None)
 
     @property
     def operands(self) -> list["Expr"]:

@@ -61,6 +61,10 @@ class Summary:
             return self.fail("", f"{name} has no estimate.", 'Add "estimate" or "mean".')
         if "r" in fields and ("n" not in fields or fields["n"].value < 4):
             return self.fail("r", f"the SE of {name} needs n.", "Give n, of 4 or more.")
+        if "F" in fields and "df" in fields and fields["df"].value == 1:
+            return self.fail(
+                "df", "this looks like the first df of F.", "For F(1, 98), write df: 98."
+            )
         if "level" in fields and "ci" not in fields:
             return self.fail("level", '"level" goes with "ci".', "Add the interval, or remove it.")
         if "ci" in fields:

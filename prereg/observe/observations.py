@@ -1,14 +1,14 @@
 """Reads the observations, from YAML, a table or Python data, and writes them back."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from prereg.document.loader import load
 from prereg.document.node import Node, from_data
 from prereg.document.schema import load_schema, typed, validate
-from prereg.errors import Place, Problems, refuse
+from prereg.errors import Place, Problem, Problems, refuse
 from prereg.files import read_text
 from prereg.plan.model import Plan, Quantity
 from prereg.results import Json, to_json
@@ -18,11 +18,12 @@ TABLES = (".csv", ".tsv", ".txt", ".xlsx")
 
 
 class Observations(NamedTuple):
-    """`folder` is what the paths of raw tables are relative to."""
+    """`folder` is what the paths of raw tables are relative to. `notes` are for the user alone."""
 
     place: Place
     entries: Mapping[str, Node]
     folder: Path = Path()
+    notes: Sequence[Problem] = ()
 
 
 def _checked(root: Node, problems: Problems, folder: Path = Path()) -> Observations:
@@ -30,7 +31,7 @@ def _checked(root: Node, problems: Problems, folder: Path = Path()) -> Observati
     root = typed(root if root.value is not None else root._replace(value={}), schema, problems)
     validate(root, schema, problems, "the observations file")
     problems.raise_errors()
-    return Observations(root.place, root.fields, folder)
+    return Observations(root.place, root.fields, folder, problems)
 
 
 def from_text(text: str, file: str, folder: Path = Path()) -> Observations:
@@ -123,8 +124,11 @@ def _blank(quantity: Quantity, fields: set[str]) -> str:
 def blank_form(plan: Plan) -> str:
     """What the observations file must hold, ready to fill in."""
     lines = []
+    stop_on = plan.sampling.stop_on if plan.sampling else ()
+    counted = {root for key in stop_on for root in plan.quantities[plan.tests[key].effect].roots}
     for key, fields in wanted_precision(plan).items():
         quantity = plan.quantities[key]
+        fields |= {"n"} if key in counted else set()
         about = [quantity.label] * (quantity.label != key) + [quantity.unit] * bool(quantity.unit)
         note = "  # " + " ".join(", ".join(about).split()) if about else ""
         lines.append(f"{key}: {_blank(quantity, fields)}{note}".replace("?", "___"))

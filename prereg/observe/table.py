@@ -5,7 +5,7 @@ from pathlib import Path
 
 from prereg import limits
 from prereg.document.node import Node
-from prereg.errors import Place, Problems, quoted, suggest
+from prereg.errors import Place, Problem, Problems, quoted, suggest
 from prereg.tabular.records import read_records
 
 _NUMBERS = (
@@ -40,7 +40,12 @@ def summary_table(path: Path, problems: Problems) -> Node:
     records, others = read_records(path, ["name"], _NUMBERS, _TEXTS, limits.YAML_VALUES // 10)
     for heading, place in others.items():
         remedy = suggest(heading, [*_NUMBERS, *_TEXTS])
-        problems.error(place, f"{quoted(heading)} isn't a column that belongs here.", remedy)
+        if remedy.startswith("Did"):
+            problems.error(place, f"{quoted(heading)} isn't a column that belongs here.", remedy)
+        else:
+            problems.append(
+                Problem(place, f"the column {quoted(heading)} isn't used.", remedy, "note")
+            )
     entries: dict[str, Node] = {}
     for place, cells in records:
         fields = {key: Node(text, at, text) for key, (text, at) in cells.items()}

@@ -22,13 +22,13 @@ def _culprit(scope: Scope, test: Test, expr: Expr) -> str:
     # A known effect has no terms to compare.
     if test.effect in expr.names() and (counted or not effect.terms):
         return f"uses {quoted(test.effect)}, the effect that it tests"
-    if not counted:
-        return ""
     for key in expr.names():
-        if "." in key and forbidden & scope.algebra.leaf(key).parts:
-            what = "limits" if key.endswith(("lower", "upper")) else "Bayes factor"
-            return f"uses the {what} of {quoted(test.effect)}, the effect that it tests"
-    return f"comes down to {quoted(test.effect)}, the effect that it tests"
+        owner, _, field = key.partition(".")
+        if field in ("lower", "upper") and scope.forms[owner].direction in forbidden - {()}:
+            return f"uses the limits of {quoted(test.effect)}, the effect that it tests"
+        if field in ("bf", "verdict") and forbidden & scope.algebra.leaf(key).parts:
+            return f"uses the Bayes factor of {quoted(test.effect)}, the effect that it tests"
+    return f"comes down to {quoted(test.effect)}, the effect that it tests" * bool(counted)
 
 
 def _check(scope: Scope, test: Test, step: Step, model: str) -> None:

@@ -20,7 +20,9 @@ def _coefficient(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
     if model is None:
         raise Skip
     at = node.fields.get("coefficient", node)
-    term = frozenset(part.strip(" `") for part in node.get("coefficient", "").split(":"))
+    term = frozenset(
+        part.strip(" `") for part in node.get("coefficient", "").replace("*", ":").split(":")
+    )
     common = frozenset.intersection(*(formula.terms for formula in model.formulas))
     if term == {"(Intercept)"} or term == {"intercept"}:
         term = frozenset()
@@ -84,6 +86,21 @@ def _from_table(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
     return estimator
 
 
+def _traced(estimator: Estimator, raw: RawPlan) -> Estimator:
+    """The same estimator on the earliest table with these rows, and defined columns written out."""
+    table, scores, rows = raw.tables[estimator.table], estimator.scores, ""
+    while True:
+        for step in reversed(table.steps):
+            rows = rows or (table.name if step.action != "define" else "")
+            large = sum(1 for score in scores for _ in score.walk()) > 100
+            if step.action == "summarise" or large:
+                return estimator._replace(table=rows or table.name, scores=scores)
+            scores = tuple(score.renamed(step.formulas) for score in scores)
+        if len(table.sources) != 1:
+            return estimator._replace(table=rows or table.name, scores=scores)
+        table = raw.tables[table.sources[0]]
+
+
 def _form(estimator: Estimator) -> Form:
     """One definition is one input, and the mean of a sum is the sum of the means."""
 
@@ -91,6 +108,8 @@ def _form(estimator: Estimator) -> Form:
         linear = part.op in ("number", "name", "negate", "+", "-", "*", "/")
         return None if linear and not is_aggregate(part) else name(show(part))
 
+    if estimator.kind == "mean" and estimator.selection and not estimator.weights:
+        estimator = estimator._replace(where=None, weights={estimator.selection[1]: 1.0})
     where = show(estimator.where) if estimator.where else ""
     rows = f"{estimator.table}|{where}".casefold()
     if estimator.kind == "model":
@@ -133,7 +152,7 @@ def _steps(quantity: Quantity, estimator: Estimator) -> list[Step]:
 
 def measured(scope: Scope, quantity: Quantity, node: Node, raw: RawPlan) -> Quantity:
     estimator = (_coefficient if "model" in node.fields else _from_table)(scope, node, raw)
-    scope.forms[quantity.name] = _form(estimator)
+    scope.forms[quantity.name] = _form(estimator if estimator.model else _traced(estimator, raw))
     if not scope.forms[quantity.name].terms:
         raise scope.fail(node, f"{quoted(quantity.name)} is a constant.", "Use a column in it.")
     measure = "fisher-z" if estimator.kind == "correlation" else ""

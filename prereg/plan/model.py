@@ -23,6 +23,16 @@ class Estimator(NamedTuple):
     term: tuple[str, ...] = ()
     at: Mapping[str, float] = {}
 
+    @property
+    def selection(self) -> tuple[str, str] | None:
+        """The column and level, if `where` is just column == level."""
+        if self.where is None or self.where.value != ("==",):
+            return None
+        column, level = sorted(self.where.args, key=lambda side: side.op != "name")
+        if column.op != "name" or level.op not in ("text", "number"):
+            return None
+        return column.value, level.value if level.op == "text" else f"{level.value:.15g}"
+
 
 class Quantity(NamedTuple):
     """`kind` is known, observed, derived, combined or measured.

@@ -81,7 +81,7 @@ def _simulated(scope: Scope, key: str, node: Node) -> str:
     return key
 
 
-def _group(scope: Scope, node: Node) -> Group:
+def _group(scope: Scope, node: Node, in_total: bool) -> Group:
     sd = {_simulated(scope, key, at): float(at.value) for key, at in node.under("sd").items()}
     if ("se" in node.fields) != ("n" in node.fields) or not (sd or "se" in node.fields):
         raise scope.fail(
@@ -94,7 +94,8 @@ def _group(scope: Scope, node: Node) -> Group:
             raise scope.fail(at, f"{quoted(key)} has both an SD and an SE.", "Keep one.")
         quantity = scope.quantities[key]
         weights = quantity.estimator.weights.values() if quantity.estimator else ()
-        people = node.get("n") - 3 * (quantity.measure == "fisher-z")
+        people = node.get("n") / (len(weights) if weights and in_total else 1)
+        people -= 3 * (quantity.measure == "fisher-z")
         sd[key] = at.value * math.sqrt(people / (sum(w * w for w in weights) or 1))
     if len(sd) > limits.GROUP_QUANTITIES:
         message = f"a group has more than {limits.GROUP_QUANTITIES} quantities."
@@ -115,7 +116,16 @@ def _group(scope: Scope, node: Node) -> Group:
             'the quantities of one group differ in the levels of their "between".',
             "List the same levels in each, with a weight of 0 where one isn't used.",
         )
-    return Group(node.start, sd, correlation, layouts.pop()[1] if layouts else ("",))
+    factor, cells = layouts.pop() if layouts else ("", ("",))
+    for key, estimator in zip(sd, estimators, strict=True):
+        part = estimator and estimator.where and not estimator.weights and factor
+        if estimator and part and estimator.selection not in [(factor, cell) for cell in cells]:
+            raise scope.fail(
+                node,
+                f'the "where" of {quoted(key)} doesn\'t pick one level of {quoted(factor)}.',
+                "Put it in a group of its own.",
+            )
+    return Group(node.start, sd, correlation, cells)
 
 
 def build_design(
@@ -125,7 +135,7 @@ def build_design(
     seen: set[str] = set()
     for key, entry in node.under("groups").items():
         with suppress(Skip):
-            groups[key] = _group(scope, entry)
+            groups[key] = _group(scope, entry, bool(sampling and sampling.in_total))
             if twice := seen & groups[key].sd.keys():
                 message = f"{listing(map(quoted, sorted(twice)))} is in two groups."
                 scope.fail(entry, message, "Each quantity belongs to one group of people.")

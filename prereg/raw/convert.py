@@ -10,8 +10,10 @@ from prereg.errors import InputError, quoted, refuse
 from prereg.evidence.densities import Real
 from prereg.formula.labels import Labels
 from prereg.numerals import read_number
+from prereg.plan.model import Table
 from prereg.tabular.cells import Cells
 from prereg.tabular.decimals import Numbers, read_numbers
+from prereg.tabular.header import plain_text
 
 _DECIMAL = 'Say which in the observations, beside "files": decimal: comma, or decimal: point.'
 _YEAR_FIRST = ("%Y-%m-%d", "%Y/%m/%d", "%Y-%b-%d", "%Y_%b_%d")
@@ -63,7 +65,7 @@ def _labels(cells: Cells, name: str, missing: Collection[str], known: Collection
     absent = {"", "na", "nan", *(code.casefold() for code in missing)}
 
     def tidy(level: str) -> str | None:
-        level = " ".join(level.split()).strip('"')
+        level = plain_text(level).strip('"')
         level = level if level in known else re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", level)
         coded, level = level, named.get(level, level)
         alike = spellings.get(level.casefold(), [])
@@ -105,19 +107,21 @@ def ranked_dates(parts: list[Cells], name: str, labels: Labels) -> Real:
 def convert(
     cells: Cells,
     kinds: Mapping[str, str],
-    missing: Collection[str],
+    table: Table,
     levels: Mapping[str, frozenset[str]],
     decimal: str,
 ) -> dict[str, Real]:
     numeric = [name for name in cells.header.columns if kinds[name] != "label"]
-    numbers = read_numbers(cells, numeric, missing, decimal, _DECIMAL)
+    numbers = read_numbers(cells, numeric, table.missing, decimal, _DECIMAL)
     columns = {}
     for name in cells.header.columns:
+        # Participant 99 is a person, even where 99 is the code for a missing score.
+        codes = [x for x in table.missing if name != table.participant or read_number(x) is None]
         found = numbers.get(name)
         if found is not None and not found.wrong.len():
-            columns[name] = _array(found, missing)
+            columns[name] = _array(found, codes)
         elif found is not None and kinds[name] == "number":
             raise _not_a_number(cells, name, found.wrong)
         else:
-            columns[name] = _labels(cells, name, missing, levels.get(name, ()))
+            columns[name] = _labels(cells, name, codes, levels.get(name, ()))
     return columns

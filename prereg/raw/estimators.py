@@ -11,7 +11,7 @@ from prereg.formula.evaluate import is_true
 from prereg.formula.labels import Labels, as_labels
 from prereg.formula.show import show
 from prereg.plan.model import Estimator, Quantity
-from prereg.raw.frame import pick
+from prereg.raw.frame import pick, present
 from prereg.raw.rows import Rows
 from prereg.results import Json
 
@@ -33,8 +33,8 @@ class Sample(NamedTuple):
 def coded(rows: Rows, column: str, chosen: Real, values: dict[str, float], where: str) -> Real:
     """Each row's value for its level. A level that has none is an error."""
     labels = as_labels(pick(rows.lookup(column), chosen))
-    for code in np.nonzero(np.bincount(labels.codes + 1)[1:])[0]:
-        if (level := labels.levels[code]) not in values:
+    for level in sorted(present(labels)):
+        if level not in values:
             raise refuse(
                 rows.place,
                 f"{quoted(column)} has the level {quoted(level)}, which isn't in {where}.",

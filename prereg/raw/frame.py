@@ -1,10 +1,12 @@
 """A table in memory, and its groups of rows."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from prereg.errors import Place, quoted, refuse
 from prereg.evidence.densities import Real
 from prereg.formula.labels import Labels, aligned, as_labels
 
@@ -56,6 +58,37 @@ def stacked(columns: Sequence[Real]) -> Real:
         return np.concatenate(columns)
     codes, levels = aligned(columns)
     return Labels(np.concatenate(codes), levels)
+
+
+def same(a: Real, b: Real) -> bool:
+    if a is None or b is None:
+        return False
+    if isinstance(a, Labels) or isinstance(b, Labels):
+        (a, b), _ = aligned([a, b])
+    return bool(np.array_equal(a, b, equal_nan=True))
+
+
+def as_keys(column: Real) -> Labels:
+    """For matching across files, where 004 may have become 4 and P4 p4."""
+    labels = as_labels(column)
+    return labels.renamed([re.sub(r"^0+(?=\d+$)", "", x.casefold()) for x in labels.levels])
+
+
+def present(labels: Labels) -> set[str]:
+    """The levels that some row has."""
+    return {labels.levels[code] for code in np.bincount(labels.codes + 1)[1:].nonzero()[0]}
+
+
+def check_spelling(people: Real, place: Place) -> None:
+    seen: dict[str, str] = {}
+    for level in people.levels if isinstance(people, Labels) else ():
+        if (twin := seen.setdefault(level.casefold(), level)) != level:
+            raise refuse(
+                place,
+                f"the participants {quoted(twin)} and {quoted(level)} differ only in letter case.",
+                "If they are one person, spell them alike. If not, rename one.",
+                private=True,
+            )
 
 
 class Groups(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from prereg.plan.model import AnalysisSet, Plan
 from prereg.plan.tables import steps_use
 from prereg.raw import estimators
 from prereg.raw.estimators import Sample
-from prereg.raw.frame import Frame
+from prereg.raw.frame import Frame, pick, present
 from prereg.raw.reading import read_table
 from prereg.raw.regression import Fitted, model_data
 from prereg.raw.rows import Context, Rows
@@ -30,7 +31,7 @@ class Prepared(NamedTuple):
     read: Mapping[str, Frame]
 
 
-def read_tables(plan: Plan, observations: Observations) -> tuple[dict[str, Frame], Json]:
+def _read_tables(plan: Plan, observations: Observations) -> tuple[dict[str, Frame], Json, Problems]:
     frames, files, problems = {}, {}, Problems()
     for key, table in plan.raw.tables.items():
         if table.sources:
@@ -41,20 +42,24 @@ def read_tables(plan: Plan, observations: Observations) -> tuple[dict[str, Frame
             continue
         try:
             entry = observations.entries[key]
-            frames[key], files[key] = read_table(table, entry, observations.folder, plan.raw.levels)
+            frames[key], files[key] = read_table(
+                table, entry, observations.folder, plan.raw.levels, problems
+            )
         except InputError as error:
             problems += error.problems
     problems.raise_errors()
-    return frames, files
+    return frames, files, problems
 
 
-def prepare(plan: Plan, read: Mapping[str, Frame]) -> Prepared:
-    context, flows = Context({}, Problems()), {}
+def prepare(plan: Plan, observations: Observations) -> tuple[Prepared, Json]:
+    """The tables after their steps, and a record of the files."""
+    read, files, warnings = _read_tables(plan, observations)
+    context, flows = Context({}, warnings), {}
     for key, table in plan.raw.tables.items():
         sources = [context.tables[source] for source in table.sources] or [read[key]]
         frame = started(table, sources, context)
         context.tables[key], flows[key] = run_steps(frame, table.steps, context)
-    return Prepared(context, flows, read)
+    return Prepared(context, flows, read), files
 
 
 def _prepare_set(plan: Plan, main: Prepared, added: AnalysisSet) -> Prepared:
@@ -112,6 +117,32 @@ def _looks(plan: Plan, tables: Mapping[str, Frame], samples: Mapping[str, Sample
     return {"n": sizes, "values": values}
 
 
+def _check_independence(plan: Plan, samples: Mapping[str, Sample], problems: Problems) -> None:
+    """Refuses an SE that was propagated as if independent, from samples that share people."""
+    origins: dict[str, set[str]] = {}
+    for key, table in plan.raw.tables.items():
+        origins[key] = set().union(*(origins[source] for source in table.sources)) or {key}
+
+    def people(term: str) -> set[tuple[str, str]]:
+        found = set()
+        for root in plan.quantities[term].roots & samples.keys():
+            estimator, data = plan.quantities[root].estimator, samples[root]
+            assert estimator
+            used = np.array(list(estimator.weights.values()) or [1])[data.cells.astype(int)] != 0
+            found |= set(product(origins[estimator.table], present(pick(data.people, used))))
+        return found
+
+    for key, quantity in plan.quantities.items():
+        parts = list(map(people, quantity.terms)) if quantity.precision == "propagated" else []
+        if sum(map(len, parts)) > len(set().union(*parts)):
+            problems.error(
+                quantity.place,
+                f"the parts of {quoted(key)} share participants, so they aren't independent.",
+                "Summarise to one row for each person, and take the mean of the difference. If "
+                "they are different people, give them different IDs.",
+            )
+
+
 def _measured(plan: Plan, prepared: Prepared, main: bool) -> Json:
     context = prepared.context
     quantities, samples, problems = {}, {}, Problems()
@@ -130,8 +161,10 @@ def _measured(plan: Plan, prepared: Prepared, main: bool) -> Json:
                 quantities[key] = estimators.summary(quantity, estimator, samples[key])
         except InputError as error:
             problems += error.problems
-    if main:
-        problems.raise_errors()
+    _check_independence(plan, samples, problems)
+    if main and problems.failed:
+        # A step that left no rows, or a level that never occurs, is often the cause.
+        raise InputError([*problems, *context.problems])
     # An analysis set that is too small loses its own tests, and no others.
     notices = [Notice.of(problem) for problem in in_order([*context.problems, *problems])]
     return {
@@ -144,8 +177,7 @@ def _measured(plan: Plan, prepared: Prepared, main: bool) -> Json:
 
 
 def measure(plan: Plan, observations: Observations) -> Json:
-    read, files = read_tables(plan, observations)
-    main = prepare(plan, read)
+    main, files = prepare(plan, observations)
     record = {"files": files} | _measured(plan, main, True)
     sets = {
         key: _measured(plan, _prepare_set(plan, main, x), False) for key, x in plan.raw.sets.items()
@@ -156,8 +188,7 @@ def measure(plan: Plan, observations: Observations) -> Json:
 
 def count(plan: Plan, observations: Observations) -> tuple[Json, list[Problem]]:
     """For a pilot: what each step leaves and each quantity rests on, and nothing of any effect."""
-    read, files = read_tables(plan, observations)
-    main = prepare(plan, read)
+    main, files = prepare(plan, observations)
     context, complete = main.context, {}
     for added in plan.raw.sets.values():
         _prepare_set(plan, main, added)

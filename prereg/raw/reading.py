@@ -11,13 +11,13 @@ import numpy as np
 
 from prereg import limits
 from prereg.document.node import Node
-from prereg.errors import Place, listing, quoted, refuse
-from prereg.evidence.densities import Real
+from prereg.errors import Problems, listing, quoted, refuse
 from prereg.files import read_bytes
 from prereg.formula.labels import Labels
 from prereg.observe.forms import FILE_KEYS
 from prereg.plan.model import Table
 from prereg.progress import progress
+from prereg.raw import scrutiny
 from prereg.raw.convert import convert, ranked_dates
 from prereg.raw.frame import Frame, stacked
 from prereg.results import Json
@@ -112,68 +112,49 @@ def _kinds(table: Table, cells: Cells) -> dict[str, str]:
     return kinds
 
 
-def _check_alike(parts: list[Cells], hashes: Mapping[str, str]) -> None:
-    first = parts[0]
-    for cells in parts:
-        if differing := cells.header.columns.keys() ^ first.header.columns.keys():
-            raise refuse(
-                Place(cells.files[0], cells.header.row + 1, 1),
-                f"this file and {Path(first.files[0]).name} differ in "
-                f"{listing(map(quoted, sorted(differing)))}.",
-                "Every file of a table needs the same columns, and the same ones within columns().",
-                private=True,
-            )
-    seen: dict[str, str] = {}
-    for file in (cells.files[i] for cells in parts for i in cells.frame[FILE].unique().sort()):
-        if (twin := seen.setdefault(hashes[file], file)) != file:
-            message = f"this file is a copy of {Path(twin).name}, so its rows would count twice."
-            raise refuse(
-                Place(file), message, "Move one of the two out of the data folder.", private=True
-            )
-
-
-def _check_people(table: Table, column: Real) -> None:
-    seen: dict[str, str] = {}
-    for level in column.levels if isinstance(column, Labels) else ():
-        if (twin := seen.setdefault(level.casefold(), level)) != level:
-            raise refuse(
-                table.place,
-                f"the participants {quoted(twin)} and {quoted(level)} differ only in letter case.",
-                "If they are one person, spell them alike. If not, rename one.",
-                private=True,
-            )
-
-
 def read_table(
-    table: Table, entry: Node, folder: Path, levels: Mapping[str, frozenset[str]]
+    table: Table,
+    entry: Node,
+    folder: Path,
+    levels: Mapping[str, frozenset[str]],
+    problems: Problems,
 ) -> tuple[Frame, Json]:
-    """The table, and a record of its files. Names of several files may be participants' own."""
+    """The table, and a record of its files. A file is named only if it holds several people."""
     paths = _paths(table, entry, folder)
     options = Options(*(entry.get(key, "") for key in Options._fields))
     skipped: Counter[str] = Counter()
     hashes: dict[str, str] = {}
     parts, converted = [], []
     for cells in _cells(table, paths, options, skipped, hashes):
-        own = convert(cells, _kinds(table, cells), table.missing, levels, options.decimal)
+        own = convert(cells, _kinds(table, cells), table, levels, options.decimal)
         if FILE_NAME in table.needs and FILE_NAME not in own:
             stems = [Path(file).stem for file in cells.files]
             own[FILE_NAME] = Labels(cells.frame[FILE].to_numpy().astype(int), ()).renamed(stems)
         parts.append(cells)
         converted.append(own)
     size = sum(cells.frame.height for cells in parts)
-    if not size:
-        raise refuse(entry.start, f"the files of {quoted(table.name)} have no rows.", "Check them.")
-    _check_alike(parts, hashes)
+    if not parts:
+        raise refuse(entry.start, f"the files of {quoted(table.name)} are empty.", "Check them.")
+    scrutiny.check_files(parts, hashes)
     columns = {key: stacked([own[key] for own in converted]) for key in converted[0]}
     for key, need in table.needs.items():
         if need.kind == "order" and isinstance(columns.get(key), Labels):
             columns[key] = ranked_dates(parts, key, columns[key])
     if ROW_NUMBER in table.needs:
         columns.setdefault(ROW_NUMBER, np.arange(1.0, size + 1))
-    _check_people(table, columns.get(table.participant))
+    scrutiny.check_people(table, columns.get(table.participant))
+    scrutiny.warn_of_codes(table, columns, problems)
+    if table.participant == FILE_NAME:
+        scrutiny.warn_of_shared_names(table, paths, problems)
+    if short := sum(cells.short for cells in parts):
+        message = f"{short:,} rows of {quoted(table.name)} have fewer cells than the header."
+        remedy = "Their last columns are read as missing. Check that no cell was left out earlier."
+        problems.warn(table.place, message, remedy)
+    frame = Frame(columns, size, table.participant, spans=parts[0].header.spans)
+    shared = len(paths) == 1 and table.participant != ROW_NUMBER and (frame.headcount() or 0) > 1
     record = {
-        "name": paths[0].name if len(paths) == 1 else None,
+        "name": paths[0].name if shared else None,
         "sha256": sorted(hashes.values()),
         "skipped": dict(sorted((+skipped).items())),
     }
-    return Frame(columns, size, spans=parts[0].header.spans), record
+    return frame, record

@@ -1,6 +1,6 @@
 """The formula evaluator, over the rows of a table."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from prereg.formula.parse import FormulaError
 from prereg.formula.show import show
 from prereg.formula.tree import Expr, name
 from prereg.raw import aggregates
-from prereg.raw.frame import Frame, Groups, grouped, pick, spread
+from prereg.raw.frame import Frame, Groups, as_keys, grouped, pick, present, same, spread
 
 
 class Context(NamedTuple):
@@ -24,7 +24,22 @@ class Context(NamedTuple):
     problems: Problems
 
 
-def _spans_listed(expr: Expr, spans: Mapping[tuple[str, str], object]) -> Expr:
+def _run(frame: Frame, call: Expr) -> Sequence[str]:
+    run = frame.spans.get((call.args[0].value, call.args[1].value))
+    if run is None:
+        raise FormulaError(f"can't find {show(call)}", "Both ends must be in one file.")
+    members = {key.casefold(): key for key in run}
+    for key, column in frame.columns.items():
+        twin = members.get(key.casefold(), key)
+        if key not in run and twin != key and not same(column, frame.columns.get(twin)):
+            raise FormulaError(
+                f"takes in the column {quoted(twin)}, and the plan defines {quoted(key)}",
+                "To replace the column, spell the two alike. Otherwise choose another name.",
+            )
+    return run
+
+
+def _spans_listed(expr: Expr, frame: Frame) -> Expr:
     def listed(part: Expr) -> Expr | None:
         if not any(arg[::2] == ("call", "columns") for arg in part.args):
             return None
@@ -32,10 +47,8 @@ def _spans_listed(expr: Expr, spans: Mapping[tuple[str, str], object]) -> Expr:
         for arg in part.args:
             if arg[::2] != ("call", "columns"):
                 args.append(arg.rewrite(listed))
-            elif isinstance(run := spans.get((arg.args[0].value, arg.args[1].value)), list):
-                args += map(name, run)
             else:
-                raise FormulaError(f"can't find {show(arg)}", "Both ends must be in one file.")
+                args += map(name, _run(frame, arg))
         return part._replace(args=tuple(args))
 
     return expr.rewrite(listed)
@@ -44,13 +57,15 @@ def _spans_listed(expr: Expr, spans: Mapping[tuple[str, str], object]) -> Expr:
 class Rows(Evaluator):
     def __init__(self, frame: Frame, context: Context, place: Place) -> None:
         self.frame, self.context, self.place = frame, context, place
+        # The table whose runs of columns a formula may name.
+        self._source = frame
         self._groups: dict[tuple[str, ...], Groups] = {}
 
     def column(self, expr: Expr, kind: str = "value") -> Real:
         """The formula's value in each row. `kind` may demand a number or a condition."""
         try:
             with np.errstate(all="ignore"):
-                value = getattr(self, kind)(_spans_listed(expr, self.frame.spans))
+                value = getattr(self, kind)(_spans_listed(expr, self._source))
         except FormulaError as error:
             message = f"the formula {quoted(show(expr))} {error.message}."
             raise refuse(self.place, message, error.remedy) from None
@@ -81,12 +96,20 @@ class Rows(Evaluator):
                 "Look for a division by zero or the log of a number that isn't positive.",
             )
 
-    def members(self, expr: Expr) -> set[str]:
-        if expr.op != "table":
-            return super().members(expr)
-        people = self.context.tables[expr.value].people
+    def among(self, column: Labels, expr: Expr) -> Real:
+        left, table = expr.args
+        if table.op != "table":
+            return super().among(column, expr)
+        people = self.context.tables[table.value].people
         assert people
-        return {people.levels[code] for code in np.unique(people.codes).tolist() if code >= 0}
+        wanted, keys = present(as_keys(people)), as_keys(column)
+        if wanted and not wanted & set(keys.levels):
+            self.context.problems.warn(
+                self.place,
+                f"no {show(left)} is among the participants of {quoted(table.value)}.",
+                "If some should be, check how each file writes them.",
+            )
+        return keys.among(wanted)
 
     def compared(self, column: Labels, wanted: set[str], expr: Expr) -> None:
         if absent := sorted(wanted - set(column.levels)):
@@ -178,12 +201,9 @@ class Summaries(Rows):
         frame = Frame(keys, self._own.number, participant, arrival=rows.frame.arrival)
         order = rows.frame.order if set(rows.frame.order) <= set(by) else ()
         super().__init__(frame._replace(order=order), rows.context, rows.place)
+        self._source = rows.frame
 
     def call(self, expr: Expr, live: Real) -> Real:
         if expr.value in aggregates.FUNCTIONS:
             return self._rows.aggregate(expr, self._own)
         return super().call(expr, live)
-
-    def column(self, expr: Expr, kind: str = "value") -> Real:
-        self.frame = self.frame._replace(spans=self._rows.frame.spans)
-        return super().column(expr, kind)

@@ -7,10 +7,10 @@ import numpy as np
 from prereg.errors import InputError, listing, quoted, refuse
 from prereg.evidence.densities import Real
 from prereg.formula.evaluate import choose, is_true, unknown
-from prereg.formula.labels import Labels, aligned, as_labels
+from prereg.formula.labels import Labels, as_labels
 from prereg.formula.tree import name
 from prereg.plan.model import Table, TableStep
-from prereg.raw.frame import Frame, grouped, pick, stacked
+from prereg.raw.frame import Frame, as_keys, check_spelling, grouped, pick, present, same, stacked
 from prereg.raw.rows import Context, Rows, Summaries
 from prereg.results import Json
 
@@ -35,28 +35,23 @@ def _define(rows: Rows, step: TableStep) -> tuple[Frame, int]:
 def _key_error(
     step: TableStep, keys: list[Labels], rows: Real, fault: str, remedy: str
 ) -> InputError:
+    codes = grouped([pick(key, rows) for key in keys], len(rows))
     shown = [
         "/".join(key.levels[key.codes[row]] if key.codes[row] >= 0 else "(missing)" for key in keys)
-        for row in rows[:1000]
+        for row in np.sort(rows[codes.one_row_each()])
     ]
-    examples = listing(map(quoted, dict.fromkeys(shown)), most=5)
+    examples = listing(map(quoted, shown), most=5)
     return refuse(
         step.place, f"{quoted(step.other)} has {fault} for {examples}.", remedy, private=True
     )
 
 
-def _same(a: Real, b: Real) -> bool:
-    if a is None or b is None:
-        return False
-    if isinstance(a, Labels) or isinstance(b, Labels):
-        (a, b), _ = aligned([a, b])
-    return bool(np.array_equal(a, b, equal_nan=True))
-
-
 def _join(rows: Rows, step: TableStep) -> tuple[Frame, int]:
     left, right = rows.frame, rows.context.tables[step.other]
     theirs = Rows(right, rows.context, step.place)
-    keys = [as_labels(stacked([rows.lookup(a), theirs.lookup(b)])) for a, b in step.by.items()]
+    keys = [
+        stacked([as_keys(rows.lookup(a)), as_keys(theirs.lookup(b))]) for a, b in step.by.items()
+    ]
     codes, number = grouped(keys, left.size + right.size)
     known = np.logical_and.reduce([key.codes >= 0 for key in keys])
     offered = left.size + known[left.size :].nonzero()[0]
@@ -76,7 +71,7 @@ def _join(rows: Rows, step: TableStep) -> tuple[Frame, int]:
         if key in step.by and step.by[key] == key:
             continue
         if key in columns:
-            agree = _same(pick(columns[key], matched), pick(column, match[matched]))
+            agree = same(pick(columns[key], matched), pick(column, match[matched]))
             columns[key] = columns[key] if agree else None
         elif column is None or not right.size:
             columns[key] = None if column is None else np.full(left.size, np.nan)
@@ -102,14 +97,17 @@ _ACTIONS = {
 def _arrival(rows: Rows) -> dict[str, int]:
     """Ranks people, if the first column of the order has one value for each of them."""
     people = rows.frame.people
-    if people is None or not rows.frame.size or (people.codes < 0).any():
+    if people is None:
         return {}
     when = rows.column(name(rows.frame.order[0]), "number")
+    known = (people.codes >= 0) & ~np.isnan(when)
+    codes, when = people.codes[known], when[known]
     each = np.full(len(people.levels), np.nan)
-    each[people.codes] = when
-    if (each[people.codes] != when).any() or when.min() == when.max():
+    each[codes] = when
+    if not when.size or (each[codes] != when).any() or when.min() == when.max():
         return {}
-    return {people.levels[code]: rank for rank, code in enumerate(each.argsort(kind="stable"))}
+    order = each.argsort(kind="stable")[: np.count_nonzero(~np.isnan(each))]
+    return {people.levels[code]: rank for rank, code in enumerate(order)}
 
 
 def started(table: Table, sources: Sequence[Frame], context: Context) -> Frame:
@@ -122,6 +120,16 @@ def started(table: Table, sources: Sequence[Frame], context: Context) -> Frame:
         order=table.order or sources[0].order,
         arrival=sources[0].arrival if len(sources) == 1 else {},
     )
+    if len(sources) > 1 and frame.participant in frame.columns:
+        check_spelling(frame.people, table.place)
+        each = [present(as_labels(source.columns[frame.participant])) for source in sources]
+        if shared_people := sum(map(len, each)) - len(set().union(*each)):
+            context.problems.warn(
+                table.place,
+                f"{shared_people:,} participant IDs recur across the stacked tables, and are taken "
+                "to be the same people.",
+                "If they are different people, give them different IDs.",
+            )
     if frame.order and (table.order or not frame.arrival) and frame.order[0] in frame.columns:
         frame = frame._replace(arrival=_arrival(Rows(frame, context, table.place)) or frame.arrival)
     return frame
@@ -134,7 +142,9 @@ def run_steps(
     flow = [{"rows": frame.size, "people": frame.headcount(), "unknown": 0}]
     for step in steps:
         frame, doubtful = _ACTIONS[step.action](Rows(frame, context, step.place), step)
-        same = frame.size == flow[-1]["rows"] and step.action in ("keep", "drop")
-        people = flow[-1]["people"] if same else frame.headcount()
+        unchanged = frame.size == flow[-1]["rows"] and step.action in ("keep", "drop")
+        people = flow[-1]["people"] if unchanged else frame.headcount()
+        if flow[-1]["rows"] and not frame.size:
+            context.problems.warn(step.place, "this step leaves no rows.", "Check its units.")
         flow.append({"rows": frame.size, "people": people, "unknown": doubtful})
     return frame, flow

@@ -81,6 +81,10 @@ def p_value(p: float) -> str:
     return f"{p:.{decimals}f}"[1:]
 
 
+def correlation(r: float) -> str:
+    return fixed(r, 2 if abs(r) < 0.995 else 4).replace("0.", ".", abs(r) < 1)
+
+
 def degrees(df: float) -> str:
     """No separator, which would read as two values."""
     return f"{df:.2f}".removesuffix(".00")

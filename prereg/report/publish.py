@@ -1,11 +1,11 @@
 """Writes a report's files, all or none."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from prereg.errors import MachineError
+from prereg.errors import MachineError, Problem
 from prereg.files import RESULTS, write_files
 from prereg.plan.model import Plan
 from prereg.results import Protocol, Results, to_json, to_plain
@@ -14,12 +14,13 @@ Stage = TypeVar("Stage", Protocol, Results)
 
 
 class Report(NamedTuple, Generic[Stage]):
-    """`files` are the plan, lock and summaries that the report carries."""
+    """`files` are the plan, lock and summaries that the report carries. `notes` stay out."""
 
     plan: Plan
     results: Stage
     files: Mapping[str, str]
     masked: bool
+    notes: Sequence[Problem] = ()
 
 
 class Published(NamedTuple):
@@ -59,7 +60,7 @@ def publish(
 ) -> Published:
     from prereg.report.page import study_page
 
-    plan, results, files, masked = report
+    plan, results, files, masked, _ = report
     data = to_plain(results)
     carried = {**files, RESULTS: to_json(data) + "\n"}
     # The lodged Stage 1 report keeps its name to itself.

@@ -16,6 +16,7 @@ _SHARES = {*words.STATES["verdict"], *words.STATES["conclusion"], "at_maximum", 
 _STATISTICS: dict[str, _Style] = {
     "t": lambda t: numbers.fixed(t, 2),
     "p": numbers.p_value,
+    "r": numbers.correlation,
     "df": numbers.degrees,
     "n": lambda n: numbers.fixed(n, 0),
 }
@@ -29,7 +30,7 @@ _GROUPS: dict[str, _Style] = {
 
 def _log_key(path: tuple[str, ...]) -> str:
     """The `gives` of the step behind the value at a path."""
-    start = {"registered": 1, "analysis_sets": 2}.get(path[0], 0)
+    start = {"registered": 1, "analysis_sets": 2, "registered_sets": 2}.get(path[0], 0)
     own = path[start + 1 :]
     return ".".join(path[:start] + (own[:1] if own[1:] == ("estimate",) else own))
 

@@ -41,6 +41,9 @@ class World:
             if quantity.name in group.sd:
                 own = np.array([name == quantity.name for name in group.sd], float)
                 weights = quantity.estimator.weights if quantity.estimator else {}
+                chosen = quantity.estimator and quantity.estimator.selection
+                if chosen and not weights and chosen[1] in group.cells:
+                    return {(key, chosen[1]): own}
                 return {(key, x): own * weights.get(x, 1 / len(group.cells)) for x in group.cells}
         if quantity.kind == "known":
             return {}

@@ -24,17 +24,25 @@ class Options(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """`frame` has FILE, which indexes `files`, and ROW. `labels` are SPSS or Stata value labels."""
+    """`frame` has FILE, which indexes `files`, and ROW. `labels` are SPSS or Stata value labels.
+
+    `others` holds the header of each file whose columns are in another order. In a workbook,
+    points are `certain` to be decimal. `short` counts rows with too few cells.
+    """
 
     frame: pl.DataFrame
     header: Header
     files: Sequence[str]
     separator: str = ""
     labels: Mapping[str, Mapping[object, str]] = {}
+    others: Mapping[int, Header] = {}
+    certain: bool = False
+    short: int = 0
 
     def place(self, index: int, column: str = "") -> Place:
         file, row = self.frame[FILE][index], self.frame[ROW][index]
-        return Place(self.files[file], row, self.header.columns.get(column, 0) + 1)
+        header = self.others.get(file, self.header)
+        return Place(self.files[file], row, header.columns.get(column, 0) + 1)
 
 
 def above_header(header: Header, extra: int) -> Counter[str]:

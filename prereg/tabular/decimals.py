@@ -85,7 +85,8 @@ def read_numbers(
     odd = {name: _tidy(texts[name].gather(at)) for name, at in rows.items() if at.len()}
     mark = {"point": ".", "comma": ","}.get(stated, stated)
     commas = mark == "," or (not mark and _shows(odd.values(), ","))
-    for name, text in texts.items() if commas or (not mark and cells.separator == ";") else ():
+    pointed = {} if cells.certain else texts
+    for name, text in pointed.items() if commas or (not mark and cells.separator == ";") else ():
         doubtful = _has(text, _EITHER, ".")
         if mark and doubtful.any():
             rows[name] = ((values[name].is_null() & text.is_not_null()) | doubtful).arg_true()
@@ -94,7 +95,7 @@ def read_numbers(
             raise _ambiguous(cells, name, doubtful.arg_true()[0], remedy)
     for name, text in odd.items() if not mark else ():
         doubtful = _has(text, _EITHER, ",")
-        if doubtful.any() and not (commas and not _shows(texts.values(), ".")):
+        if doubtful.any() and not (commas and not _shows(pointed.values(), ".")):
             raise _ambiguous(cells, name, rows[name][doubtful.arg_true()[0]], remedy)
 
     absent = [*_MISSING, *(code.casefold() for code in missing)]

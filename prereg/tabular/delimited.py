@@ -4,12 +4,14 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from prereg.errors import Place, refuse
+from prereg.errors import InputError, Place, refuse
 from prereg.tabular.cells import END, FILE, FIRST, ROW, Cells, Options, above_header, without_filler
 from prereg.tabular.header import SEARCHED, Header, Want, extra_header_rows, find_header
 
@@ -74,12 +76,44 @@ def _layout(data: bytes, file: str, want: Want, options: Options) -> _Layout:
     extra = extra_header_rows(following)
     end = records[extra][1]
     rows = [cells for cells in following if cells]
+    # R's write.table gives row names no heading, and writes an empty last cell as "" or NA.
+    lines = [head[a:b].rstrip("\r\n") for (_, a), (cells, b) in pairwise(records) if cells]
     unheaded = (
         head[end : end + 1] == '"'
-        and all(len(cells) == len(header.headings) + 1 and cells[-1] for cells in rows)
+        and all(len(cells) == len(header.headings) + 1 for cells in rows)
         and len({cells[0] for cells in rows}) == len(rows)
+        and not all(line.endswith(separator) for line in lines)
     )
     return _Layout(head[:end].encode(), header, separator, extra, int(unheaded))
+
+
+def _occurrences(bodies: list[memoryview], character: str) -> int:
+    arrays = (np.frombuffer(body, np.uint8) for body in bodies)
+    pieces = (x[i : i + 2**18] for x in arrays for i in range(0, x.size, 2**18))
+    return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
+
+
+def _short_rows(layout: _Layout, body: memoryview, file: str) -> int:
+    """Counts rows with too few cells, and refuses stray quotes that have swallowed whole rows."""
+    gaps, short = len(layout.header.headings) + layout.shift - 1, 0
+    lines = bytes(body).decode().split("\n")
+    reader, start = csv.reader((line + "\n" for line in lines), delimiter=layout.separator), 0
+    with suppress(csv.Error):
+        for cells in reader:
+            own = lines[start : reader.line_num]
+            if gaps and own[1:] and all(line.count(layout.separator) == gaps for line in own):
+                raise _stray_quote(Place(file, layout.preamble.count(b"\n") + start + 1, 1))
+            short += len(cells) <= gaps and "".join(cells).strip() not in ("", END)
+            start = reader.line_num
+    return short
+
+
+def _stray_quote(place: Place) -> InputError:
+    return refuse(
+        place,
+        "a quotation mark is out of place, so the rows can't be told apart.",
+        "Close or remove it, or save the file again from a spreadsheet.",
+    )
 
 
 def _parse(layout: _Layout, bodies: list[memoryview], files: list[str]) -> pl.DataFrame:
@@ -109,11 +143,7 @@ def _parse(layout: _Layout, bodies: list[memoryview], files: list[str]) -> pl.Da
         _parse(layout, [body], [file])
     lines = enumerate(bytes(bodies[0]).split(b"\n"), layout.preamble.count(b"\n") + 1)
     line = next((number for number, text in lines if text.count(b'"') % 2), 0)
-    raise refuse(
-        Place(files[0], line, min(line, 1)),
-        "a quotation mark is out of place, so the rows can't be told apart.",
-        "Close or remove it, or save the file again from a spreadsheet.",
-    )
+    raise _stray_quote(Place(files[0], line, min(line, 1)))
 
 
 def _numbered(frame: pl.DataFrame, ends: list[int], first_row: int) -> pl.DataFrame:
@@ -129,7 +159,7 @@ def _numbered(frame: pl.DataFrame, ends: list[int], first_row: int) -> pl.DataFr
 
 
 class Reader:
-    """Takes files one at a time, and gives a table of cells for each header that they had."""
+    """Takes files one at a time, and parses them once it has them all."""
 
     def __init__(self, want: Want, options: Options, skipped: Counter[str]) -> None:
         self.want, self.options, self.skipped = want, options, skipped
@@ -153,17 +183,42 @@ class Reader:
         bodies.append(memoryview(data)[len(preamble) :])
         files.append(file)
 
-    def tables(self) -> Iterator[Cells]:
+    def _table(self, layout: _Layout, bodies: list[memoryview], files: list[str]) -> Cells:
+        cells = Cells(_parse(layout, bodies, files), layout.header, files, layout.separator)
+        beyond = cells.frame[_BEYOND]
+        if beyond.count() and (long := (beyond.str.strip_chars() != "").arg_true()).len():
+            raise refuse(
+                cells.place(long[0]),
+                "this row has more cells than the header.",
+                "Put any value that holds the separator, such as 0,59, in quotation marks.",
+            )
+        frame, short = without_filler(cells.frame.drop(_BEYOND), layout.header, self.skipped), 0
+        # Two counts show whether the rows need a slower look, one by one.
+        gaps = frame.height * (len(layout.header.headings) + layout.shift - 1)
+        if (
+            _occurrences(bodies, layout.separator) < gaps
+            or _occurrences(bodies, "\n") > beyond.len()
+        ):
+            short = sum(_short_rows(layout, *each) for each in zip(bodies, files, strict=True))
+        return cells._replace(frame=frame, short=short)
+
+    def tables(self) -> list[Cells]:
+        """One for each separator, so that all its files settle the decimal mark together."""
+        alike: dict[object, list[Cells]] = {}
         for key in list(self._groups):
-            layout, bodies, files = self._groups.pop(key)
-            cells = Cells(_parse(layout, bodies, files), layout.header, files, layout.separator)
-            bodies.clear()
-            beyond = cells.frame[_BEYOND]
-            if beyond.count() and (long := (beyond.str.strip_chars() != "").arg_true()).len():
-                raise refuse(
-                    cells.place(long[0]),
-                    "this row has more cells than the header.",
-                    "Put any value that holds the separator, such as 0,59, in quotation marks.",
-                )
-            frame = without_filler(cells.frame.drop(_BEYOND), layout.header, self.skipped)
-            yield cells._replace(frame=frame)
+            cells = self._table(*self._groups.pop(key))
+            alike.setdefault((cells.separator, frozenset(cells.frame.columns)), []).append(cells)
+        return [_merged(parts) if parts[1:] else parts[0] for parts in alike.values()]
+
+
+def _merged(parts: list[Cells]) -> Cells:
+    frames = []
+    files: list[str] = []
+    headers: dict[int, Header] = {}
+    for cells in parts:
+        own = pl.col(FILE) + len(files), pl.col(ROW).cast(pl.Int64)
+        frames.append(cells.frame.with_columns(own).select(parts[0].frame.columns))
+        headers |= dict.fromkeys(range(len(files), len(files) + len(cells.files)), cells.header)
+        files += cells.files
+    frame, short = pl.concat(frames, rechunk=True), sum(cells.short for cells in parts)
+    return parts[0]._replace(frame=frame, files=files, others=headers, short=short)

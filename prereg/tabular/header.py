@@ -1,5 +1,6 @@
 """Finds the header row by the columns that are wanted."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -47,21 +48,26 @@ def _not_found(header: Header, place: Place) -> InputError:
     remedy = "The header must be in the first 200 rows of a table saved as UTF-8, UTF-16 or cp1252."
     if header.columns:
         remedy = suggest(header.lacking[0], [heading[:60] for heading in shown])
+        remedy += "\nIf it is a level and not a column, the plan needs it in quotation marks."
     return refuse(place, f"no header row has {listing(map(quoted, header.lacking))}.", remedy)
 
 
-def _plain(heading: str) -> str:
-    return " ".join(heading.replace("\ufeff", "").split())
+def plain_text(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(cell.replace("\ufeff", "").split()))
+
+
+def _loosely(heading: str) -> str:
+    return plain_text(heading).casefold().replace(" ", "_").replace("-", "_")
 
 
 def read_header(row: int, cells: Sequence[str], want: Want) -> Header:
-    headings = [_plain(cell) for cell in cells]
+    headings = [plain_text(cell) for cell in cells]
     alike: dict[str, list[int]] = {}
     for index, heading in enumerate(headings):
-        alike.setdefault(heading.casefold(), []).append(index)
+        alike.setdefault(_loosely(heading), []).append(index)
     columns, twice = {}, []
     for name in (*want.required, *want.optional):
-        near = alike.get(_plain(name).casefold(), [])
+        near = alike.get(_loosely(name), [])
         if found := [index for index in near if headings[index] == name] or near:
             columns[name] = found[0]
             twice += [name] * (len(found) > 1)

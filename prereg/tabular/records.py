@@ -24,7 +24,7 @@ def _cells(path: Path, want: Want) -> Cells | None:
         return read_workbook(data, str(path), want, Options(), Counter())
     reader = delimited.Reader(want, Options(), Counter())
     reader.add(data, str(path))
-    return next(reader.tables(), None)
+    return next(iter(reader.tables()), None)
 
 
 def read_records(

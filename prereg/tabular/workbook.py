@@ -78,7 +78,7 @@ def _cells(data: bytes, file: str, want: Want, options: Options, skipped: Counte
         columns[key] = number.cast(pl.String).zip_with(cut, text)
     frame = pl.DataFrame(columns).with_row_index(ROW, 1).slice(header.row + extra + 1)
     frame = frame.with_columns(pl.lit(0).alias(FILE))
-    return Cells(without_filler(frame, header, skipped), header, [file])
+    return Cells(without_filler(frame, header, skipped), header, [file], certain=True)
 
 
 def read_workbook(

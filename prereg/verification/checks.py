@@ -125,7 +125,6 @@ class _Verifier:
         stored = self.contents.results
         if stored["stage"] == 2:
             fresh: Json = to_plain(_stage2(study, self.contents, observed))
-            self.sources(fresh)
         else:
             fresh = to_plain(_stage1(study, stored))
         wanted, claim = (
@@ -141,10 +140,16 @@ class _Verifier:
             self.not_checked.append("The simulated sample sizes, which other software drew.")
             wanted["design"], self.same_build = stored.get("design"), False
         self.note(claim, differences(stored, wanted, self.same_build))
+        if stored["stage"] == 2:
+            self.sources(fresh)
         return fresh
 
     def sources(self, fresh: Json) -> None:
         if fresh["data"] and not fresh["data_carried"]:
+            if not self.failed:
+                self.checked.append(
+                    "Your raw files have the report's hashes, and give its summaries."
+                )
             self.not_checked.append(
                 "That the raw files hold all of the data, as they were collected."
             )

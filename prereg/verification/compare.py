@@ -31,7 +31,17 @@ _PRESENTATION = frozenset(
 )
 # Under these, keys are names that the user chose.
 _NAMED = frozenset(
-    {"tests", "quantities", "mediations", "analysis_sets", "scenarios", "sets", "flows", "files"}
+    {
+        "tests",
+        "quantities",
+        "mediations",
+        "analysis_sets",
+        "registered_sets",
+        "scenarios",
+        "sets",
+        "flows",
+        "files",
+    }
     | {"models", "weights", "values"}
 )
 # Every release has stored these.

@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import os
 import re
 from html import unescape
 from pathlib import Path
@@ -79,6 +80,8 @@ def _whole(text: str) -> int:
 
 
 def read_report(path: Path) -> Contents:
+    if os.path.isdir(path):
+        raise refuse(Place(str(path)), "this is a folder.", "Name a report, such as stage2.html.")
     data = read_bytes(path, limits.REPORT_BYTES)
     page = None if data.startswith(b"%PDF") else decode_text(data, str(path))
     try:

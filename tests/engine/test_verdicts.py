@@ -202,6 +202,7 @@ def test_two_verdicts_are_no_difference(tmp_path):
         ("estimate: 2.3, n: 30", False, "stopped-early"),
         ("estimate: 2.3, n: 60", True, None),
         ("estimate: 9", None, None),
+        ("estimate: 2.3, n: 60, df: 58", None, None),
     ],
 )
 def test_the_sampling_rule(tmp_path, summary, met, flag):

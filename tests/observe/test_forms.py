@@ -52,7 +52,8 @@ def test_forms(tmp_path, quantity, summary, wanted):
         ("a: {r: 0.5, n: 30}", "measure: fisher-z"),
         ("a: 5", 'needs the se of "a"'),
         ("", "a: {estimate: ___, se: ___}"),
-        ("a: {estimate: 1, se: 1}\naa: 4", 'Did you mean "a"?'),
+        ("a: {estimate: 1, se: 1}\nA: 4", 'Did you mean "a"?'),
+        ("a: {estimate: 1, F: 7.99, df: 1}", "first df of F"),
         ("a: {estimate: 1, se: 1}\nk: 4", "the plan gives its value"),
         ("a: {estimate: 1, se: 1}\nshifted: {se: 4}", "the plan derives both"),
     ],
@@ -98,7 +99,7 @@ def test_rounding_that_could_change_the_verdict_warns(tmp_path):
 
 
 TABLES = {
-    "plain.csv": "name,estimate,se,ci_low,ci_high\na,2.5,1.25,,\nb,3,,0.5,5.5\n",
+    "plain.csv": "name,estimate,se,ci_low,ci_high,notes\na,2.5,1.25,,,fine\nb,3,,0.5,5.5\n",
     "german.csv": 'Results;;\n\n Name ;Estimate;SE;CI\na;2,5;1,25;\n;;;\nb;3;NA;"[0,5; 5,5]"\n',
     "tabs.tsv": "se\tname\tci\testimate\r\n1.25\ta\t\t2.5\r\n\tb\t[0.5, 5.5]\t3\r\n",
 }

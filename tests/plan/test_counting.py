@@ -18,10 +18,16 @@ early: {from: people, mean: early}
 late: {from: people, mean: late}
 gap: {from: people, mean: late, between: {group: {x: 1, y: -1}}}
 turned: {from: people, mean: late, between: {group: {y: 1, x: -1}}}
+scored: {from: copy, mean: gain}
+x: {from: people, mean: late, where: group == "x"}
+y: {from: people, mean: late, where: group == "y"}
 r: {from: people, correlation: [early, late]}
 r_again: {from: people, correlation: [late, early]}
 """
-TABLES = "tables: {people: {participant: id}}"
+TABLES = (
+    "tables: {people: {participant: id}, copy: {from: people, steps: [{define: {gain: late "
+    "- early}}]}}"
+)
 
 
 def plan(effect, rule):
@@ -47,6 +53,9 @@ def plan(effect, rule):
         ("logged", "a / 2"),
         ("gain", "loss"),
         ("gain", "late - early"),
+        ("gain", "scored"),
+        ("gap", "x - y"),
+        ("d", "d.lower + c"),
         ("gap", "turned"),
         ("r", "r_again"),
     ],

@@ -6,7 +6,7 @@ import pytest
 import prereg
 from prereg.formula.labels import Labels
 from prereg.observe.observations import from_mapping
-from prereg.raw.measure import prepare, read_tables
+from prereg.raw.measure import prepare
 from tests.support import (
     EXAMPLES,
     build,
@@ -41,7 +41,7 @@ def column(tmp_path, steps, others=PEOPLE, source="trials"):
     """
     plan = build("a: {from: out, mean: x}", rest=rest)
     observed = from_mapping({name: {"files": f"{name}.csv"} for name in FILES}, tmp_path)
-    done = prepare(plan, read_tables(plan, observed)[0])
+    done = prepare(plan, observed)[0]
     x = done.context.tables["out"].columns["x"]
     return list(x.as_numbers() if isinstance(x, Labels) else x), done
 
@@ -128,7 +128,7 @@ def test_undefined_values_and_absent_levels_warn(tmp_path):
         ("{define: {x: mean(rt - mean(rt))}}", "one aggregate inside another"),
         ("{define: {y: rt, x: y}}", "can't see one another"),
         ("{summarise: {x: rt}, by: id}", "many values in each group"),
-        ("{summarise: {xx: mean(rt)}, by: id}", 'Did you mean "xx"?'),
+        ("{summarise: {xx: mean(rt)}, by: id}", 'leaves no column "x"'),
         ("{summarise: {x: mean(rt)}, by: kind}", "no participant column"),
         ("{define: {x: reaction}}", 'trials.csv:1:1: no header row has "reaction"'),
         ("{define: {x: kind + 1}}", 'trials.csv:2:3: "go" under "kind" isn\'t a number'),

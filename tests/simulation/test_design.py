@@ -3,6 +3,7 @@ import pytest
 from scipy import optimize, stats
 
 import prereg
+from prereg.study import load
 from tests.support import EXAMPLES, entry, plan_text, refusal, warned, write_study
 
 GROUPS = "a: {}\nb: {}\nd: {is: a - b, independent: true}"
@@ -231,3 +232,20 @@ def test_check_tries_the_rules(tmp_path, scenarios, level, words):
 def test_without_a_design(stroop):
     assert "is untried" in prereg.check(stroop).problems[0].message
     assert 'no "design"' in refusal(prereg.design, stroop)
+
+
+def test_levels_of_a_measured_group(tmp_path):
+    quantities = """
+    a: {from: p, mean: x, where: g == "b"}
+    d: {from: p, mean: x, between: {g: {a: 1, b: -1}}}
+    """
+    # A pilot of 50 in all with this SE has an SD of 10.
+    group = f"g: {{sd: {{a: 10}}, se: {{d: {8**0.5}}}, n: 50, correlation: 0}}"
+    tests, tables = entry("t", "a") + entry("u", "d"), "tables: {p: {participant: id}}"
+    folder = study(
+        tmp_path, quantities, "n: 50, count: total", group, "s: {a: 4, d: 0}", tables, tests=tests
+    )
+    assert agree(
+        prereg.design(folder).scenarios["s"].tests["t"]["h1"], analytic(4, 25, True)[0], 10_000
+    )
+    assert load(folder).plan.groups["g"].sd["d"] == pytest.approx(10)

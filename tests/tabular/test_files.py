@@ -65,6 +65,13 @@ def figures(*arguments, **keys):
             f'{HEADER}\nWho,"Which,\ngroup",Time\n"{{""ImportId"":""a""}}",x,y\n{BODY}',
             {"extra header rows": 2},
         ),
+        (
+            '"id"\t"group"\t"key.rt"\t"note"\n'
+            + "".join(
+                f'"{i}"\t"{a}"\t"{b}"\t{x or "NA"}\t""\n' for i, (a, b, x) in enumerate(ROWS)
+            ),
+            {},
+        ),
         (CLEAN + "END OF FILE\n", {"END OF FILE lines": 1}),
         (CLEAN.replace("p3", f"{HEADER}\np3"), {"repeated headers": 1}),
     ],
@@ -87,11 +94,17 @@ def test_text_files(tmp_path, text, skipped, encoding):
         (SEMICOLONS.replace("1.5", "1,5").replace("2.25", "2.250"), "decimal: comma"),
         ("id;group;key.rt\np1;Ruhe;987\np2;Ruhe;1.234\n", "could be 1.234 or 1234"),
         (CLEAN.replace("p2,", 'p2,"'), "d.csv:3:1: a quotation mark"),
+        (
+            'id\tgroup\tkey.rt\tnote\np1\tRuhe\t1\t"\np2\tRuhe\t2\tx\np3\tLärm\t3\t"\n',
+            "d.csv:2:1: a quotation",
+        ),
+        (CLEAN + "Total,Ruhe,15\n", "rows of totals"),
         (CLEAN.replace("key.rt", "key_rt"), 'Did you mean "key_rt"?'),
         (CLEAN.replace("key.rt", "key.rt,key.rt"), "two columns are headed"),
         (CLEAN.replace("p2", "P1"), "differ only in letter case"),
         (CLEAN.replace("p2", ""), "belong to no one"),
-        (HEADER, "have no rows"),
+        (HEADER, "and has 0"),
+        ("", "are empty"),
     ],
 )
 def test_faults(tmp_path, text, words):
@@ -187,3 +200,20 @@ def test_dates(tmp_path, days, words):
         assert words in refusal(prereg.run, tmp_path)
     else:
         assert prereg.run(tmp_path).quantities["a"][1:3] == pytest.approx((3, 2 / 3**0.5))
+
+
+def test_a_decomposed_accent_is_the_same_level(tmp_path):
+    (tmp_path / "d.csv").write_text(CLEAN.replace("ä", "a\u0308"), encoding="utf-8")
+    assert figures(tmp_path) == WANTED
+
+
+def test_a_workbooks_own_numbers_are_never_thousands(tmp_path):
+    workbook(tmp_path / "d.xlsx", [["p1", "Ruhe", 1.234], ["p2", "Ruhe", "2,5"], *ROWS[2:]])
+    for options in ("", "decimal: comma"):
+        assert results(tmp_path, options).quantities["a"].estimate == pytest.approx(5.75 - 1.867)
+
+
+def test_files_settle_the_decimal_mark_together(tmp_path):
+    (tmp_path / "d.1.csv").write_text("id;group;key.rt\np1;Ruhe;987,5\n")
+    (tmp_path / "d.2.csv").write_text("key.rt;id;group\n1.234;p2;Ruhe\n")
+    assert 'd.2.csv:2:1: "1.234"' in refusal(results, tmp_path)

@@ -104,6 +104,8 @@ def test_raw_data(tmp_path):
     assert "raw data" in prereg.verify(report, extract=tmp_path / "out").not_checked[0]
     again = prereg.run(tmp_path / "out")
     assert (again.tests, again.data_carried) == (original.tests, True)
+    edit(tmp_path / "out" / "plan.yaml", "200 < rt", "600 < rt")
+    assert "changed since these were measured" in refusal(prereg.run, tmp_path / "out")
     assert prereg.verify(report, observed=study / "observed.yaml").failed == []
     edit(study / "data" / "north.csv", "congruent,1,", "congruent,0,")
     assert "sha256" in "".join(prereg.verify(report, observed=study / "observed.yaml").failed)
