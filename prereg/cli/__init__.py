@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         code: int = getattr(commands, options.command)(options)
         sys.stdout.flush()
     except InputError as error:
-        terminal.problems(error.problems)
+        terminal.problems(error.problems, options.json)
         if options.json:
             terminal.data({"problems": [terminal.problem_data(each) for each in error.problems]})
         return 1

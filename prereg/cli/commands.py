@@ -59,7 +59,7 @@ def check(options: Namespace) -> int:
             continue
         problems = [terminal.problem_data(problem) for problem in found.problems]
         checks[found.plan] = found._asdict() | {"problems": problems}
-        terminal.problems(found.problems)
+        terminal.problems(found.problems, options.json)
         if not options.json:
             terminal.say(
                 f"{found.plan}: " + (f"ok ({found.registration})" if found.ok else "failed")
@@ -123,11 +123,11 @@ def run(options: Namespace) -> int:
 
     report = study.stage2_report(options.study, options.observed, options.masked)
     published = publish(report, study.report_folder(options.study, options.out), options.pdf)
-    terminal.problems(report.notes)
+    terminal.problems(report.notes, options.json)
     _show(options, report.results, summaries.stage2)
     _announce(options, published)
     unresolved = study.unresolved(report)
-    terminal.problems(unresolved)
+    terminal.problems(unresolved, options.json)
     return int(bool(unresolved))
 
 

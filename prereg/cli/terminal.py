@@ -73,11 +73,11 @@ def _annotation(problem: Problem) -> str:
     return f"::{level} {where}::{escaped(text)}"
 
 
-def problems(found: Iterable[Problem]) -> None:
+def problems(found: Iterable[Problem], as_json: bool) -> None:
     listed = list(found)
     for problem in listed[: limits.PROBLEMS]:
         complain(str(problem))
         if _on_github():
-            print(_annotation(problem), file=sys.stderr)
+            print(_annotation(problem), file=sys.stderr if as_json else sys.stdout)
     if len(listed) > limits.PROBLEMS:
         complain(f"... and {len(listed) - limits.PROBLEMS:,} more.")

@@ -76,10 +76,12 @@ def _cells(
     ours = (FILE_NAME, ROW_NUMBER)
     required = [key for key, need in table.needs.items() if not need.optional and key not in ours]
     want = Want(required, [key for key in table.needs if key not in required], list(table.spans))
+    # One long call parses a large file, so its bar can't wait for a first update.
+    delay = 0 if paths[0].stat().st_size > 10**7 else 0.5
     reader, digests = delimited.Reader(want, options, skipped), {}
     with (
         ThreadPoolExecutor(1) as hasher,
-        progress(f"Reading {table.name}", 2 * len(paths)) as advance,
+        progress(f"Reading {table.name}", 2 * len(paths), delay) as advance,
     ):
         for path in paths:
             data, file, suffix = (

@@ -4,6 +4,7 @@
 """
 
 import re
+import unicodedata
 
 STATES = {
     "verdict": {
@@ -49,3 +50,9 @@ _UNSAFE = re.compile(
 
 def harmless(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text)
+
+
+def direction(text: str) -> str:
+    """What dir="auto" would choose, which the PDF's renderer doesn't work out."""
+    strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
+    return "ltr" if next(strong, "L") == "L" else "rtl"

@@ -65,7 +65,9 @@ def test_github_annotations(tmp_path, cli, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_study(tmp_path / "a,b", plan_text(predict='"50%\\n::error::x"'))
     commands = [
-        line for line in cli("check", "a,b").err.split("\n") if line.strip().startswith("::")
+        line
+        for line in "".join(cli("check", "a,b")[1:]).split("\n")
+        if line.strip().startswith("::")
     ]
     assert len(commands) == 1
     assert commands[0].startswith(

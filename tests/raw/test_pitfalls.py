@@ -57,7 +57,7 @@ def test_a_missing_code_removes_no_participant(tmp_path):
         (
             "e: {participant: id}, d: {participant: id, steps: [{drop: id in e}]}",
             {"d": SCORES, "e": "id\nS4"},
-            "no id is among",
+            "No id is among",
         ),
     ],
 )
