@@ -20,6 +20,7 @@ IDENTIFYING = ("authors", "registered_at")
 # A deviation can't cover the whole of one of these.
 _COLLECTIONS = ("quantities", "tests", "tables", "models", "mediations", "analysis_sets")
 _ABSENT = object()
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _TIMES = "before-collection, during-collection, after-data-access or after-results"
 
 
@@ -31,6 +32,12 @@ def fingerprint(data: Json) -> str:
     return "sha256:" + hashlib.sha256(rfc8785.dumps(without(data, UNHASHED))).hexdigest()
 
 
+def _readable(data: Json) -> str:
+    """JSON that is YAML too, which can't hold a few characters unescaped."""
+    text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
 class Lock(NamedTuple):
     fingerprint: str
     frozen_at: str
@@ -38,7 +45,12 @@ class Lock(NamedTuple):
 
     @property
     def text(self) -> str:
-        return json.dumps({"prereg": FORMAT, **self._asdict()}, indent=2, ensure_ascii=False) + "\n"
+        return _readable({"prereg": FORMAT, **self._asdict()})
+
+    @property
+    def plan_text(self) -> str:
+        """The frozen plan as YAML, with each value on the line that it has in the lock."""
+        return "\n" * (len(self._fields) + 1) + _readable(self.plan)
 
 
 def new_lock(plan: Plan) -> Lock:

@@ -8,7 +8,7 @@ from prereg import limits
 
 _STRAIGHT = str.maketrans("−–‐‑“”„‘’\u00a0\u2009\u202f", '----"""\'\'   ')
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.(\d*))?|\.(\d+))(?:[eE]([+-]?\d{1,3}))?", re.ASCII)
-_LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _PRINTED = re.compile(
     r"(?:(?P<bound>[<>])|(?P<over>1/))?(?P<value>[-+]?[\d.]+)"
     r"(?:(?:e|[×x*]10\^)(?P<power>[-+]?\d{1,15}))?(?P<percent>%)?",
@@ -62,7 +62,7 @@ class Printed(NamedTuple):
 def read_printed(text: str) -> Printed | None:
     """Reads 0.42, 1,356, 2.86 × 10⁵, 2.86e5, 1/6, 80%, < .001, > 6 and ∞."""
     plain = re.sub(r"(?<=10)(?=[⁻⁰¹²³⁴-⁹])", "^", "".join(straighten(text[:200]).split()))
-    plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain.translate(_LOWERED)).lower()
+    plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain.translate(LOWERED)).lower()
     if plain in ("∞", "inf", "infinity"):
         return Printed(math.inf, math.inf)
     match = _PRINTED.fullmatch(plain)

@@ -89,9 +89,7 @@ def registered_plan(study: Study) -> Plan | None:
     """The plan as it was frozen, where that differs from the plan now."""
     if study.lock is None or study.registration != "amended":
         return None
-    return build_plan(
-        dump(study.lock.plan), str(Path(study.plan.file).with_suffix(".lock")) + " as YAML"
-    )
+    return build_plan(study.lock.plan_text, str(Path(study.plan.file).with_suffix(".lock")))
 
 
 def _carried(node: Node, definition: str) -> Json:

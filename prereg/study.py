@@ -6,14 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prereg import limits, stages
-from prereg.errors import (
-    InputError,
-    Place,
-    Problem,
-    in_order,
-    quoted,
-    refuse,
-)
+from prereg.errors import InputError, Place, Problem, in_order, quoted, refuse
 from prereg.files import OBSERVED, PLAN, Location, read_text
 from prereg.lock import fingerprint, new_lock, read_lock
 from prereg.observe import observations as observing
@@ -31,12 +24,9 @@ Observed = Location | Mapping[str, object] | None
 def plan_path(study: Location) -> Path:
     path = Path(study)
     if os.path.isdir(path) or path.suffix == ".lock":
-        path = path / PLAN if os.path.isdir(path) else path.with_suffix(".yaml")
-        path = (
-            path.with_suffix(".yml")
-            if os.path.exists(path.with_suffix(".yml")) and not path.exists()
-            else path
-        )
+        named = path / PLAN if os.path.isdir(path) else path
+        usual = [named.with_suffix(suffix) for suffix in (".yaml", ".yml")]
+        path = next(filter(os.path.exists, usual), usual[0])
     if not os.path.exists(path):
         remedy = 'Name a study\'s folder or its plan, or start one with "prereg init".'
         raise refuse(Place(str(path)), "there is no plan here.", remedy)

@@ -105,6 +105,9 @@ def test_a_declared_change_is_shown_beside_the_registered_result(stroop):
         "inconclusive",
         "h0",
     )
+    (step,) = (x for x in found.derivations if x.gives == "registered.remains.h1.sd")
+    line = int(step.source.removeprefix("plan.lock:"))
+    assert '"sd": "baseline / 2"' in (stroop / "plan.lock").read_text().split("\n")[line - 1]
     top = (stroop / "report" / "stage2.html").read_text("utf-8").split("<h2>Results")[0]
     assert "Verdict differs" in top
     assert "A reviewer asked." in top

@@ -138,7 +138,7 @@ def verify(options: Namespace) -> int:
         options.report, options.fingerprint, observed=options.observed, extract=options.extract
     )
     _show(options, found, summaries.verification)
-    if options.extract and not options.json:
+    if options.extract and found.results and not options.json:
         terminal.say(f"\nWrote the study to {options.extract}")
     return int(not found.ok)
 

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 
 from prereg import limits
 from prereg.errors import Problem
+from prereg.numerals import LOWERED
 from prereg.report.words import harmless
 from prereg.results import Json, to_json, to_plain
 
 _POWER = re.compile(r" × 10([⁻⁰¹²³⁴-⁹]+)")
-_LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
 def prepare() -> None:
@@ -33,7 +33,7 @@ def _safe(text: str) -> str:
 
 def plain(text: str) -> str:
     """A report's figures in ASCII, on one line."""
-    text = _POWER.sub(lambda match: "e" + match[1].translate(_LOWERED), " ".join(text.split()))
+    text = _POWER.sub(lambda match: "e" + match[1].translate(LOWERED), " ".join(text.split()))
     return text.replace("−", "-").replace("∞", "inf")
 
 

@@ -9,8 +9,7 @@ from prereg.engine.decide import Decision, Status, Trace
 from prereg.engine.log import Log
 from prereg.evidence import curves, regions
 from prereg.evidence.densities import Real
-from prereg.evidence.models import PARAMETERS
-from prereg.evidence.notation import SYMBOLS
+from prereg.evidence.notation import notation_parts
 from prereg.evidence.shape import Shape, facing_right
 from prereg.evidence.verdicts import H1, UNRESOLVED, VERDICTS, bf_from_log
 from prereg.formula.parse import fill
@@ -110,10 +109,8 @@ def parameters(log: Log, rule: Rule, owner: str) -> Json:
 
 
 def _notation(rule: Rule, owner: str) -> str:
-    slots = ["0"] * rule.distribution.startswith("half")
-    slots += [f"{{{owner}.{key}}}" for key in PARAMETERS[rule.distribution]]
-    opening, closing = "[]" if rule.distribution == "uniform" else "()"
-    return f"{SYMBOLS[rule.distribution]}{'+' * rule.truncate}{opening}{', '.join(slots)}{closing}"
+    opening, keys, closing = notation_parts(rule._asdict())
+    return opening + ", ".join(f"{{{owner}.{key}}}" if key else "0" for key in keys) + closing
 
 
 def _comparison(trace: Trace, test: Test, rule: Rule, owner: str) -> str:

@@ -1,6 +1,8 @@
 """Reads the field's notation for a model: HN(0, 56), N(50, 14), U[0, 20] and so on."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from prereg.errors import ArgumentError, quoted
 from prereg.evidence.models import MODELS, PARAMETERS, Model
@@ -59,3 +61,14 @@ def parse_notation(text: str) -> Model:
         raise ArgumentError(
             f"in {quoted(text)}, {error}" + hint * distribution.startswith("half")
         ) from None
+
+
+def notation_parts(model: Mapping[str, Any]) -> tuple[str, list[str | None], str]:
+    """The opening, the parameters (None for a half model's 0) and the closing of HN(0, 56)."""
+    distribution = model["distribution"]
+    if distribution == "jzs":
+        return "JZS(", ["scale"], ")"
+    opening, closing = "[]" if distribution == "uniform" else "()"
+    symbol = SYMBOLS[distribution] + "+" * model.get("truncate", False)
+    zero: list[str | None] = [None] * distribution.startswith("half")
+    return symbol + opening, [*zero, *PARAMETERS[distribution]], closing

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Mapping
 
 from prereg.errors import Place, quoted, suggest
 from prereg.formula.tree import Expr
-from prereg.plan.model import Need, RawPlan, Table, TableStep
+from prereg.plan.model import Need, RawPlan, Table, TableStep, stricter
 from prereg.plan.scope import Scope
 from prereg.plan.scores import tables_used
 from prereg.plan.tables import participant_after, steps_use
 
-# A column that is needed as two kinds is read as the later of them.
-_KINDS = ("label", "order", "number")
 # A need for all the columns from one to another has a key with this between the two.
 _TO = "\n"
 Needs = dict[str, Need]
@@ -19,8 +17,7 @@ Needs = dict[str, Need]
 
 def _add(needs: Needs, column: str, need: Need) -> None:
     old = needs.get(column, need)
-    kind = max(old.kind, need.kind, key=_KINDS.index)
-    needs[column] = Need(kind, old.place, old.optional and need.optional)
+    needs[column] = Need(stricter(old.kind, need.kind), old.place, old.optional and need.optional)
 
 
 class _Tracer:
@@ -54,12 +51,13 @@ class _Tracer:
             return
         elif op in ("missing", "count_missing", "by", "count"):
             kinds = ["label"] * len(expr.args)
-        elif op in ("coalesce", "lag", "if"):
-            numeric = op != "lag" and any(
-                arg.op == "number" for arg in expr.args[:: 1 + (op == "if")]
-            )
-            kinds = ["number" if numeric else kind] * len(expr.args)
-            kinds[1:2] = kinds[1:2] if op == "coalesce" else ["number"] * (len(kinds) > 1)
+        elif op == "lag":
+            kinds[0] = kind
+        elif op in ("coalesce", "if"):
+            # Alternatives are all numbers if one is. The middle of an `if` is its condition.
+            options = slice(None, None, 2 if op == "if" else 1)
+            if not any(arg.op == "number" for arg in expr.args[options]):
+                kinds[options] = [kind] * len(kinds[options])
         elif op == "in" or (op == "compare" and set(expr.value) <= {"==", "!="}):
             sides = [x for arg in expr.args for x in (arg.args if arg.op == "list" else [arg])]
             textual = all(x.op in ("name", "text", "table", "call", "if") for x in sides)

@@ -167,6 +167,14 @@ class TableStep(NamedTuple):
     because: str = ""
 
 
+# A column that is needed as two kinds is read as the later of them.
+_KINDS = ("label", "order", "number")
+
+
+def stricter(*kinds: str) -> str:
+    return max(kinds, key=_KINDS.index)
+
+
 class Need(NamedTuple):
     """A column to read. `kind` is label, order or number. A join may make it `optional`."""
 

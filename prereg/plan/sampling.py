@@ -97,6 +97,8 @@ def _group(scope: Scope, node: Node, in_total: bool) -> Group:
         people = node.get("n") / (len(weights) if weights and in_total else 1)
         people -= 3 * (quantity.measure == "fisher-z")
         sd[key] = at.value * math.sqrt(people / (sum(w * w for w in weights) or 1))
+    # Sorted, so that the order of a mapping doesn't change the random draws.
+    sd = dict(sorted(sd.items()))
     if len(sd) > limits.GROUP_QUANTITIES:
         message = f"a group has more than {limits.GROUP_QUANTITIES} quantities."
         raise scope.fail(node, message, "Simulate fewer.")

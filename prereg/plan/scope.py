@@ -153,9 +153,10 @@ class Scope:
     def _leaf(self, key: str) -> Form:
         owner, _, attribute = key.partition(".")
         about_test = attribute in ("bf", "verdict")
-        form = self.forms.get(self.effects.get(owner, "") if about_test else owner)
-        if form is None:
+        quantity = self.effects.get(owner, "") if about_test else owner
+        if quantity not in self.quantities:
             raise Skip
+        form = self.forms[quantity]
         if not attribute:
             return form
         # Limits and Bayes factors carry the estimate. An SD, SE or n doesn't.

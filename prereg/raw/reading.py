@@ -15,7 +15,7 @@ from prereg.errors import Problems, listing, quoted, refuse
 from prereg.files import read_bytes
 from prereg.formula.labels import Labels
 from prereg.observe.forms import FILE_KEYS
-from prereg.plan.model import Table
+from prereg.plan.model import Table, stricter
 from prereg.progress import progress
 from prereg.raw import scrutiny
 from prereg.raw.convert import convert, ranked_dates
@@ -27,7 +27,6 @@ from prereg.tabular.header import Want
 
 FILE_NAME, ROW_NUMBER = "file_name", "row_number"
 _SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", *typed.SUFFIXES)
-_KINDS = ("label", "order", "number")
 
 
 def _matches(node: Node, folder: Path) -> list[Path]:
@@ -110,7 +109,7 @@ def _kinds(table: Table, cells: Cells) -> dict[str, str]:
     kinds = {key: need.kind for key, need in table.needs.items()}
     for ends, names in cells.header.spans.items():
         for key in names:
-            kinds[key] = max(kinds.get(key, "label"), table.spans[ends], key=_KINDS.index)
+            kinds[key] = stricter(kinds.get(key, "label"), table.spans[ends])
     return kinds
 
 

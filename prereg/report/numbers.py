@@ -3,8 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from prereg.evidence.models import PARAMETERS
-from prereg.evidence.notation import SYMBOLS
+from prereg.evidence.notation import notation_parts
 from prereg.results import Json
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -99,17 +98,6 @@ def threshold(value: float) -> str:
     if value < 1 and abs(inverse - round(inverse)) < 1e-9 * inverse:
         return f"1/{round(inverse)}"
     return size(value, 6)
-
-
-def notation_parts(model: Json) -> tuple[str, list[str | None], str]:
-    """The opening, the parameters (None for a half model's 0) and the closing of HN(0, 56)."""
-    distribution = model["distribution"]
-    if distribution == "jzs":
-        return "JZS(", ["scale"], ")"
-    opening, closing = "[]" if distribution == "uniform" else "()"
-    symbol = SYMBOLS[distribution] + "+" * model.get("truncate", False)
-    zero: list[str | None] = [None] * distribution.startswith("half")
-    return symbol + opening, [*zero, *PARAMETERS[distribution]], closing
 
 
 def parameter(value: float) -> str:

@@ -23,7 +23,7 @@ class World:
     def __init__(self, plan: Plan, sampling: Sampling, scenario: str) -> None:
         self.plan, self.sampling, self.name = plan, sampling, scenario
         self.truth = plan.scenarios[scenario].values
-        self.cells = [(key, level) for key, group in plan.groups.items() for level in group.cells]
+        self.cells = sorted((key, x) for key, group in plan.groups.items() for x in group.cells)
         self._loadings: dict[str, Loadings | None] = {}
         for quantity in plan.in_order:
             self._loadings[quantity.name] = self._load(quantity)

@@ -213,15 +213,13 @@ def verify(
     observed: Observed = None,
     extract: Location | None = None,
 ) -> Verification:
-    """`observed` recomputes from your own copy of the data. `extract` is a folder for the study."""
+    """`observed` recomputes from your own copy of the data. `extract` is a folder for the study,
+    which is written if it could be recomputed.
+    """
     lodged = None if fingerprint is None else _lodged(fingerprint)
     contents = read_report(Path(report))
     if extract is not None:
-        targets = {
-            Path(extract, name): text for name, text in contents.files.items() if name != RESULTS
-        }
         refuse_existing(Path(extract, name) for name in (PLAN, LOCK, OBSERVED))
-        write_files(targets)
     verifier, fresh = _Verifier(contents), None
     try:
         study = verifier.study()
@@ -233,5 +231,7 @@ def verify(
         verifier.failed += [f"{x.place}: {x.message}" for x in error.problems if x.level == "error"]
     except ArgumentError as error:
         verifier.failed.append(str(error))
+    if extract is not None and fresh is not None:
+        write_files({Path(extract, k): text for k, text in contents.files.items() if k != RESULTS})
     failed = verifier.failed[:_MOST_FAILURES]
     return Verification(not failed, verifier.checked, failed, verifier.not_checked, fresh)

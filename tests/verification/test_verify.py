@@ -121,7 +121,11 @@ def test_a_report_can_not_name_a_file_to_open(tmp_path):
         (tmp_path / "stage2.html").read_text("utf-8"),
     )
     (tmp_path / "stage2.html").write_text(page, "utf-8")
-    assert "it names files" in prereg.verify(tmp_path / "stage2.html").failed[0]
+    assert (
+        "it names files"
+        in prereg.verify(tmp_path / "stage2.html", extract=tmp_path / "out").failed[0]
+    )
+    assert not (tmp_path / "out").exists()
 
 
 @pytest.mark.parametrize("content", [b"<p>Hello", b"%PDF-1.7 nonsense", b""])
