@@ -62,4 +62,4 @@ def aligned(columns: Sequence[Real]) -> tuple[list[Real], tuple[str, ...]]:
     labels = [as_labels(column) for column in columns]
     levels = tuple(dict.fromkeys(level for each in labels for level in each.levels))
     index = {level: i for i, level in enumerate(levels)}
-    return [each.mapped([index[level] for level in each.levels], -1) for each in labels], levels
+    return [np.array([*map(index.get, x.levels), -1], np.int32)[x.codes] for x in labels], levels

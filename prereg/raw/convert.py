@@ -41,6 +41,11 @@ def _array(found: Numbers, missing: Collection[str]) -> Real:
 
 
 def _distinct(column: pl.Series) -> Labels:
+    # Trials come in long runs of one participant or condition, and a run needs one look-up.
+    if column.len() > 1000 and column.head(1000).rle().len() < 100:
+        lengths, values = column.rle().struct.unnest()
+        codes, names = _distinct(values)
+        return Labels(codes.repeat(lengths.to_numpy()), names)
     levels = column.drop_nulls().unique(maintain_order=True)
     codes = column.cast(pl.Enum(levels)).to_physical().cast(pl.Int32).fill_null(-1)
     return Labels(codes.to_numpy(), tuple(levels))
@@ -90,7 +95,8 @@ def ranked_dates(parts: list[Cells], name: str, labels: Labels) -> Real:
             readings.append(times.rank("dense").cast(pl.Float64).to_list())
     if readings and all(reading == readings[0] for reading in readings):
         return labels.mapped(readings[0], np.nan)
-    row = int(np.argmax(labels.codes == (nearest.arg_max() or 0)))
+    code = nearest.arg_max() or 0
+    row = int(np.argmax(labels.codes == code))
     for cells in parts:
         if row < cells.frame.height:
             break
@@ -98,7 +104,7 @@ def ranked_dates(parts: list[Cells], name: str, labels: Labels) -> Real:
     fault = "could put the day or the month first" if readings else "isn't a number or a date"
     raise refuse(
         cells.place(row, name),
-        f"{quoted(cells.frame[name][row])} under {quoted(name)} {fault}.",
+        f"{quoted(labels.levels[code])} under {quoted(name)} {fault}.",
         "Write the dates as 2025-01-31 or 2025-01-31 14:30, or number the participants.",
         private=True,
     )

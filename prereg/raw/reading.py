@@ -22,7 +22,7 @@ from prereg.raw.convert import convert, ranked_dates
 from prereg.raw.frame import Frame, stacked
 from prereg.results import Json
 from prereg.tabular import delimited, typed
-from prereg.tabular.cells import FILE, Cells, Options
+from prereg.tabular.cells import FILE, ROW, Cells, Options
 from prereg.tabular.header import Want
 
 FILE_NAME, ROW_NUMBER = "file_name", "row_number"
@@ -49,20 +49,21 @@ def _matches(node: Node, folder: Path) -> list[Path]:
     return found
 
 
-def _paths(table: Table, entry: Node, folder: Path) -> list[Path]:
+def _paths(table: Table, entry: Node, folder: Path) -> tuple[list[Path], int]:
+    """The files, and their size in all."""
     if "files" not in entry.fields or entry.fields.keys() - set(FILE_KEYS):
         raise refuse(
             entry.start,
             f"{quoted(table.name)} is a raw table, so it takes only {listing(FILE_KEYS)}.",
             f"Write {table.name}: {{files: data/*.csv}}.",
         )
-    paths = sorted(
-        {path for node in entry.each("files") for path in _matches(node, folder)}, key=str
-    )
-    if len(paths) > limits.DATA_FILES or sum(x.stat().st_size for x in paths) > limits.TABLE_BYTES:
+    named = {str(path): path for node in entry.each("files") for path in _matches(node, folder)}
+    paths = [named[key] for key in sorted(named)]
+    total = sum(path.stat().st_size for path in paths)
+    if len(paths) > limits.DATA_FILES or total > limits.TABLE_BYTES:
         message = f"there are over {limits.DATA_FILES:,} files or {limits.TABLE_BYTES // 10**9} GB."
         raise refuse(entry.start, message, "Summarise the data first.")
-    return paths
+    return paths, total
 
 
 def _digest(data: bytes) -> str:
@@ -75,33 +76,22 @@ def _cells(
     ours = (FILE_NAME, ROW_NUMBER)
     required = [key for key, need in table.needs.items() if not need.optional and key not in ours]
     want = Want(required, [key for key in table.needs if key not in required], list(table.spans))
-    # One long call parses a large file, so its bar can't wait for a first update.
-    delay = 0 if paths[0].stat().st_size > 10**7 else 0.5
     reader, digests = delimited.Reader(want, options, skipped), {}
-    with (
-        ThreadPoolExecutor(1) as hasher,
-        progress(f"Reading {table.name}", 2 * len(paths), delay) as advance,
-    ):
+    with ThreadPoolExecutor(1) as hasher:
         for path in paths:
-            data, file, suffix = (
-                read_bytes(path, limits.TABLE_BYTES),
-                str(path),
-                path.suffix.lower(),
-            )
+            data = read_bytes(path, limits.TABLE_BYTES)
+            file, suffix = str(path), path.suffix.lower()
             # A large file is hashed while it is parsed.
             digests[file] = hasher.submit(_digest, data) if len(data) > 10**6 else _digest(data)
             if suffix in (".xlsx", ".xls"):
                 from prereg.tabular.workbook import read_workbook
 
-                yield read_workbook(data, file, want, options, skipped)
+                yield read_workbook(data, file, want, options, skipped)._replace(size=len(data))
             elif suffix in typed.SUFFIXES:
-                yield typed.read_typed(data, file, suffix, want)
+                yield typed.read_typed(data, file, suffix, want)._replace(size=len(data))
             else:
-                reader.add(data, file)
-            advance(1)
-        for cells in reader.tables():
-            yield cells
-            advance(len(cells.files))
+                yield from reader.add(data, file)
+        yield from reader.tables()
     hashes |= {file: x if isinstance(x, str) else x.result() for file, x in digests.items()}
 
 
@@ -121,23 +111,26 @@ def read_table(
     problems: Problems,
 ) -> tuple[Frame, Json]:
     """The table, and a record of its files. A file is named only if it holds several people."""
-    paths = _paths(table, entry, folder)
+    paths, total = _paths(table, entry, folder)
     options = Options(*(entry.get(key, "") for key in Options._fields))
     skipped: Counter[str] = Counter()
     hashes: dict[str, str] = {}
     parts, converted = [], []
-    for cells in _cells(table, paths, options, skipped, hashes):
-        own = convert(cells, _kinds(table, cells), table, levels, options.decimal)
-        if FILE_NAME in table.needs and FILE_NAME not in own:
-            stems = [Path(file).stem for file in cells.files]
-            own[FILE_NAME] = Labels(cells.frame[FILE].to_numpy().astype(int), ()).renamed(stems)
-        parts.append(cells)
-        converted.append(own)
+    with progress(f"Reading {table.name}", total) as advance:
+        for cells in _cells(table, paths, options, skipped, hashes):
+            own = convert(cells, _kinds(table, cells), table, levels, options.decimal)
+            if FILE_NAME in table.needs and FILE_NAME not in own:
+                stems = [Path(file).stem for file in cells.files]
+                own[FILE_NAME] = Labels(cells.frame[FILE].to_numpy().astype(int), ()).renamed(stems)
+            # Only the places of rows are kept, for later messages.
+            parts.append(cells._replace(frame=cells.frame.select(FILE, ROW)))
+            converted.append(own)
+            advance(cells.size)
     size = sum(cells.frame.height for cells in parts)
     if not parts:
         raise refuse(entry.start, f"the files of {quoted(table.name)} are empty.", "Check them.")
     scrutiny.check_files(parts, hashes)
-    columns = {key: stacked([own[key] for own in converted]) for key in converted[0]}
+    columns = {key: stacked([own.pop(key) for own in converted]) for key in list(converted[0])}
     for key, need in table.needs.items():
         if need.kind == "order" and isinstance(columns.get(key), Labels):
             columns[key] = ranked_dates(parts, key, columns[key])

@@ -27,7 +27,8 @@ class Cells(NamedTuple):
     """`frame` has FILE, which indexes `files`, and ROW. `labels` are SPSS or Stata value labels.
 
     `others` holds the header of each file whose columns are in another order. In a workbook,
-    points are `certain` to be decimal. `short` counts rows with too few cells.
+    points are `certain` to be decimal. `short` counts rows with too few cells, and `size`
+    bytes of text.
     """
 
     frame: pl.DataFrame
@@ -38,6 +39,7 @@ class Cells(NamedTuple):
     others: Mapping[int, Header] = {}
     certain: bool = False
     short: int = 0
+    size: int = 0
 
     def place(self, index: int, column: str = "") -> Place:
         file, row = self.frame[FILE][index], self.frame[ROW][index]
@@ -45,8 +47,8 @@ class Cells(NamedTuple):
         return Place(self.files[file], row, header.columns.get(column, 0) + 1)
 
 
-def above_header(header: Header, extra: int) -> Counter[str]:
-    return +Counter({"rows above the header": header.row, "extra header rows": extra})
+def above_header(header: Header, extra: int) -> dict[str, int]:
+    return {"rows above the header": header.row, "extra header rows": extra}
 
 
 def without_filler(frame: pl.DataFrame, header: Header, skipped: Counter[str]) -> pl.DataFrame:

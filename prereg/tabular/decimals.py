@@ -79,9 +79,8 @@ def read_numbers(
     frame = cells.frame.select(pl.col(name) for name in names if name in cells.frame.columns)
     values = frame.select(pl.all().cast(pl.Float64, strict=False))
     texts = {x.name: x for x in frame.iter_columns() if x.dtype == pl.String}
-    rows = {
-        name: (values[name].is_null() & x.is_not_null()).arg_true() for name, x in texts.items()
-    }
+    # R's NA is by far the commonest cell that isn't a number, and needs no more thought.
+    rows = {name: (values[name].is_null() & (x != "NA")).arg_true() for name, x in texts.items()}
     odd = {name: _tidy(texts[name].gather(at)) for name, at in rows.items() if at.len()}
     mark = {"point": ".", "comma": ","}.get(stated, stated)
     commas = mark == "," or (not mark and _shows(odd.values(), ","))

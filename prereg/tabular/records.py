@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from prereg import limits
@@ -23,8 +24,8 @@ def _cells(path: Path, want: Want) -> Cells | None:
 
         return read_workbook(data, str(path), want, Options(), Counter())
     reader = delimited.Reader(want, Options(), Counter())
-    reader.add(data, str(path))
-    return next(iter(reader.tables()), None)
+    parts = [*islice(reader.add(data, str(path)), 2), *reader.tables()]
+    return parts[0] if len(parts) == 1 else None
 
 
 def read_records(

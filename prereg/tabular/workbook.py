@@ -67,7 +67,7 @@ def _cells(data: bytes, file: str, want: Want, options: Options, skipped: Counte
     name = fitting[0] if fitting else max(names, key=lambda each: len(headers[each].columns))
     header = headers[name].check(place)
     extra = extra_header_rows(tops[name][header.row + 1 :])
-    skipped += above_header(header, extra)
+    skipped.update(above_header(header, extra))
     texts = _sheet(book, name)
     numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
     columns = {}

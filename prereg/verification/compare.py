@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from types import NoneType
 from typing import Any
 
 from prereg.errors import quoted
@@ -13,7 +14,12 @@ from prereg.results import Json
 TOLERANCE = 1e-6
 _FIGURE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e[-+]\d{1,3})?)", re.ASCII)
 # These say where and with what a report was made, which a recomputation can't share.
-_CIRCUMSTANCES = frozenset({"source", "software", "data_carried", "name"})
+_CIRCUMSTANCES: dict[str, tuple[type, ...]] = {
+    "source": (str,),
+    "software": (dict,),
+    "data_carried": (bool,),
+    "name": (str, NoneType),
+}
 # Another release may word or draw these in its own way.
 _PRESENTATION = frozenset(
     {
@@ -64,8 +70,11 @@ def differences(
         skipped = (
             frozenset()
             if named
-            else _CIRCUMSTANCES | (frozenset() if same_build else _PRESENTATION)
+            else frozenset(_CIRCUMSTANCES) | (frozenset() if same_build else _PRESENTATION)
         )
+        for key in (key for key in fresh if same_build and key in skipped):
+            if not isinstance(stored.get(key, 0), _CIRCUMSTANCES[key]):
+                yield f"{path}/{key} is damaged in the report"
         for key in (key for key in fresh | stored if key not in skipped):
             if key in stored and key in fresh:
                 # Curves are rounded, so their last digit may fall either way.

@@ -6,6 +6,7 @@ import pytest
 import xlsxwriter
 
 import prereg
+from prereg.tabular import delimited
 from tests.support import plan_text, refusal, write_study
 
 ROWS = [
@@ -217,3 +218,13 @@ def test_files_settle_the_decimal_mark_together(tmp_path):
     (tmp_path / "d.1.csv").write_text("id;group;key.rt\np1;Ruhe;987,5\n")
     (tmp_path / "d.2.csv").write_text("key.rt;id;group\n1.234;p2;Ruhe\n")
     assert 'd.2.csv:2:1: "1.234"' in refusal(results, tmp_path)
+
+
+@pytest.mark.parametrize("block", [20, 33, 60])
+def test_a_file_read_in_blocks_gives_the_same(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(delimited, "_BLOCK", block)
+    text = CLEAN.replace("\n", ',"a ""long""\nnote"\n').replace('"a ""long""\nnote"', "n", 1)
+    (tmp_path / "d.csv").write_text(text, encoding="utf-8")
+    assert figures(tmp_path) == WANTED
+    (tmp_path / "d.csv").write_text(CLEAN + BODY * 3 + "p9,Ruhe,slow", encoding="utf-8")
+    assert "d.csv:22:3" in refusal(results, tmp_path)
