@@ -1,7 +1,7 @@
 """Follows each page of the manual in an empty folder.
 
 A block that starts with `# name` is that file, or with `# name, continued` its end. The commands
-of a console block are run, and must print the lines shown. Python sessions are doctests.
+of a console block are run, and must print the lines shown. Python blocks are doctests.
 """
 
 import doctest
@@ -23,8 +23,8 @@ FAILING = ("fill in each ___", "has changed since", "isn't frozen.\n  Run")
 
 
 def console(text, cli, monkeypatch):
-    for session in text.split("$ ")[1:]:
-        command, *shown = session.split("\n")
+    for entry in text.split("$ ")[1:]:
+        command, *shown = entry.split("\n")
         program, *arguments = shlex.split(command)
         if program == "cd":
             monkeypatch.chdir(*arguments)
@@ -55,9 +55,9 @@ def test_a_page_can_be_followed(page, tmp_path, cli, monkeypatch):
         if language == "console":
             console(block, cli, monkeypatch)
         elif language == "pycon":
-            session = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
-            assert doctest.DocTestRunner().run(session, clear_globs=False).failed == 0
-            names = session.globs
+            example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            assert doctest.DocTestRunner().run(example, clear_globs=False).failed == 0
+            names = example.globs
         elif language != "sh":
             file(block)
     for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", text):
