@@ -29,7 +29,7 @@ def _estimate(trace: Trace, log: Log, quantity: Quantity, in_full: bool) -> Esti
     values = {"estimate": log.cite(key)} if key in layout else {}
     values |= {x: log.cite(f"{key}.{x}") for x in fields if f"{key}.{x}" in layout}
     weights = None
-    if quantity.kind == "combined" and key in layout:
+    if quantity.kind == "combined" and math.isfinite(values.get("estimate", math.nan)):
         weights = {part: log.cite(f"{key}.weights.{part}") for part in quantity.terms}
     known = {field: value for field, value in values.items() if not math.isnan(value)}
     return Estimate(_ORIGINS.get(quantity.kind, quantity.kind), weights=weights, **known)

@@ -144,6 +144,12 @@ def test_combine_is_a_precision_weighted_mean(tmp_path):
     assert "small samples (a)" in warned(found)
 
 
+def test_a_combination_that_has_no_value_is_unresolved(tmp_path):
+    observed = "a: {estimate: 2, se: 1e-320}\nb: {estimate: 7, se: 2}"
+    found = run(tmp_path, observed, AB + "\nc: {combine: [a, b]}", effect="c")
+    assert (found.tests["t"].verdict, found.quantities["c"].weights) == ("unresolved", None)
+
+
 POOLED = stats.ttest_ind_from_stats(9, 4, 12, 5, 7, 30).statistic
 
 
