@@ -26,8 +26,8 @@ class Options(NamedTuple):
 class Cells(NamedTuple):
     """`frame` has FILE, which indexes `files`, and ROW. `labels` are SPSS or Stata value labels.
 
-    `others` holds the header of each file whose columns are in another order. In a workbook,
-    points are `certain` to be decimal. `short` counts rows with too few cells, and `size`
+    `others` holds the header of each file whose columns are in another order. In a workbook's
+    numbers, points are `certain` to be decimal. `short` counts rows with too few cells, and `size`
     bytes of text.
     """
 

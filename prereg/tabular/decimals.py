@@ -94,7 +94,10 @@ def read_numbers(
             raise _ambiguous(cells, name, doubtful.arg_true()[0], remedy)
     for name, text in odd.items() if not mark else ():
         doubtful = _has(text, _EITHER, ",")
-        if doubtful.any() and not (commas and not _shows(pointed.values(), ".")):
+        if commas and doubtful.any() and not _shows([*pointed.values(), *odd.values()], "."):
+            doubtful &= False
+        doubtful |= _has(text, _EITHER, ".") & commas
+        if doubtful.any():
             raise _ambiguous(cells, name, rows[name][doubtful.arg_true()[0]], remedy)
 
     absent = [*_MISSING, *(code.casefold() for code in missing)]

@@ -70,12 +70,16 @@ def _cells(data: bytes, file: str, want: Want, options: Options, skipped: Counte
     skipped.update(above_header(header, extra))
     texts = _sheet(book, name)
     numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
+    # Read as truths, numbers have a value and text has none.
+    truths = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_polars()
     columns = {}
     for key, index in (header.columns | {FIRST: 0}).items():
         # As text, a number is cut to nine decimals.
         text, number = texts.to_series(index), numbers.to_series(index)
         cut = (text.cast(pl.Float64, strict=False) != number).fill_null(False)
-        columns[key] = number.cast(pl.String).zip_with(cut, text)
+        # 1.234 typed as text may mean thousands. A space keeps it from passing as a plain number.
+        typed = truths.to_series(index).is_null() & number.is_not_null()
+        columns[key] = (" " + text).zip_with(typed, number.cast(pl.String).zip_with(cut, text))
     frame = pl.DataFrame(columns).with_row_index(ROW, 1).slice(header.row + extra + 1)
     frame = frame.with_columns(pl.lit(0).alias(FILE))
     return Cells(without_filler(frame, header, skipped), header, [file], certain=True)

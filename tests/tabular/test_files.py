@@ -228,3 +228,13 @@ def test_a_file_read_in_blocks_gives_the_same(tmp_path, monkeypatch, block):
     assert figures(tmp_path) == WANTED
     (tmp_path / "d.csv").write_text(CLEAN + BODY * 3 + "p9,Ruhe,slow", encoding="utf-8")
     assert "d.csv:22:3" in refusal(results, tmp_path)
+
+
+def test_text_that_may_mean_thousands_is_refused_wherever_it_is(tmp_path):
+    workbook(tmp_path / "d.xlsx", [["p1", "Ruhe", "1.234"], ["p2", "Ruhe", "2,5"], *ROWS[2:]])
+    assert "could be 1.234 or 1234" in refusal(results, tmp_path)
+    found = results(tmp_path, "decimal: comma").quantities["a"].estimate
+    assert found == pytest.approx(5.75 - 618.25)
+    (tmp_path / "d.xlsx").unlink()
+    (tmp_path / "d.csv").write_text("id; group; key.rt\np1; Ruhe; 1.234\np2; Ruhe; 2,5\n")
+    assert "could be 1.234 or 1234" in refusal(results, tmp_path)
