@@ -68,3 +68,9 @@ def test_coarse_inputs_excuse_no_gross_error(cli, tmp_path):
     assert "CAN'T TELL" in out
     assert "0 of 1 claims follow" in out
     assert 'ignored: "RR low"' in err
+
+
+def test_a_table_with_long_notes_is_read_whole(cli, tmp_path):
+    record = {"estimate": "0.59", "se": "0.26", "h1": "HN(0, 1.25)", "notes": "x" * 100_000}
+    found = audited(cli, tmp_path, [record] * 90)
+    assert [round(claim["bf"], 2) for claim in found] == [4.74] * 90

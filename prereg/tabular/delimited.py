@@ -102,10 +102,12 @@ def _blocks(data: bytes, start: int) -> Iterator[memoryview]:
 
 
 class Reader:
-    """Takes files one at a time, and parses them once it has a block of them."""
+    """Takes files one at a time, and parses them a block at a time, or at the end if `whole`."""
 
-    def __init__(self, want: Want, options: Options, skipped: Counter[str]) -> None:
-        self.want, self.options, self.skipped = want, options, skipped
+    def __init__(
+        self, want: Want, options: Options, skipped: Counter[str], whole: bool = False
+    ) -> None:
+        self.want, self.options, self.skipped, self.whole = want, options, skipped, whole
         self._groups: dict[bytes, tuple[Layout, list[memoryview], list[str]]] = {}
         self._waiting = 0
 
@@ -124,7 +126,7 @@ class Reader:
             self._groups.setdefault(preamble, (layout, [], []))
         layout, bodies, files = self._groups[preamble]
         self.skipped.update(above_header(layout.header, layout.extra))
-        if len(data) > 2 * _BLOCK:
+        if len(data) > 2 * _BLOCK and not self.whole:
             for block in _blocks(data, len(preamble)):
                 yield self._table(layout, [block], [file])
                 layout = layout._replace(line=layout.line + _occurrences([block], "\n"))
@@ -132,7 +134,7 @@ class Reader:
         bodies.append(memoryview(data)[len(preamble) :])
         files.append(file)
         self._waiting += len(data)
-        if self._waiting > _BLOCK:
+        if self._waiting > _BLOCK and not self.whole:
             yield from self.tables()
 
     def _table(self, layout: Layout, bodies: list[memoryview], files: list[str]) -> Cells:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 from prereg import limits
@@ -23,9 +22,8 @@ def _cells(path: Path, want: Want) -> Cells | None:
         from prereg.tabular.workbook import read_workbook
 
         return read_workbook(data, str(path), want, Options(), Counter())
-    reader = delimited.Reader(want, Options(), Counter())
-    parts = [*islice(reader.add(data, str(path)), 2), *reader.tables()]
-    return parts[0] if len(parts) == 1 else None
+    reader = delimited.Reader(want, Options(), Counter(), whole=True)
+    return next(iter([*reader.add(data, str(path)), *reader.tables()]), None)
 
 
 def read_records(
