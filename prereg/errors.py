@@ -30,7 +30,7 @@ class Problem(NamedTuple):
     message: str
     remedy: str = ""
     level: Level = "error"
-    # It quotes raw data, so it may be shown to the user but not put in a report.
+    # It quotes raw data or a path, so it may be shown to the user but not put in a report.
     private: bool = False
 
     def __str__(self) -> str:

@@ -48,7 +48,7 @@ class Notice(NamedTuple):
     @classmethod
     def of(cls, problem: Problem) -> "Notice":
         if problem.private:
-            return cls("A value or key in the raw files doesn't fit the plan.", "raw data")
+            return cls("The raw files, or a value in them, don't fit the plan.", "raw data")
         text = problem.message[:1].upper() + problem.message[1:]
         return cls(f"{text} {problem.remedy}".strip(), problem.place.brief)
 

@@ -225,3 +225,16 @@ def test_amended_sets_and_sampling_keep_their_frozen_results(tmp_path):
     assert (found.registered.sampling.met, found.sampling.flag) == (True, "past-maximum")
     assert "frozen and amended" in (study / "stage2.html").read_text("utf-8")
     assert prereg.verify(study / "stage2.html").failed == []
+
+
+def test_why_a_frozen_analysis_is_missing_holds_no_path(tmp_path):
+    tables = "tables: {d: {participant: row_number}%s}"
+    first = plan_text("a: {from: d, mean: x}", rest=tables % ", e: {}")
+    (write_study(tmp_path, first) / "d.csv").write_text("x\n1\n2\n6\n")
+    prereg.freeze(tmp_path)
+    write_study(tmp_path, plan_text("a: {from: d, mean: x}", rest=tables % "") + "\n")
+    declare(tmp_path, "tables.e")
+    observed = {"d": {"files": "d.csv"}, "e": {"files": "/home/zebedee/gone.csv"}}
+    found = prereg.run(tmp_path, observed, out=tmp_path)
+    assert found.registered.tests["t"].verdict == "not-run"
+    assert "zebedee" not in (tmp_path / "stage2.html").read_text("utf-8")

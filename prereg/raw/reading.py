@@ -45,7 +45,9 @@ def _matches(node: Node, folder: Path) -> list[Path]:
         found = []
     if not found:
         remedy = "Give a file, a folder or a pattern such as data/*.csv, relative to this file."
-        raise refuse(node.place, f"no data file matches {quoted(node.value)}.", remedy)
+        raise refuse(
+            node.place, f"no data file matches {quoted(node.value)}.", remedy, private=True
+        )
     return found
 
 

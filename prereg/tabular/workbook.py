@@ -55,7 +55,7 @@ def _cells(data: bytes, file: str, want: Want, options: Options, skipped: Counte
     names = [x for x in book.sheet_names if options.sheet.casefold() in ("", x.casefold())]
     if not names:
         message = f"there is no sheet {quoted(options.sheet)}."
-        raise refuse(place, message, suggest(options.sheet, book.sheet_names))
+        raise refuse(place, message, suggest(options.sheet, book.sheet_names), private=True)
     tops = {name: _sheet(book, name, SEARCHED + 3).fill_null("").rows() for name in names}
     headers = {name: find_header(rows, want) for name, rows in tops.items()}
     if len(fitting := [name for name in names if not headers[name].lacking]) > 1:
@@ -63,6 +63,7 @@ def _cells(data: bytes, file: str, want: Want, options: Options, skipped: Counte
             place,
             f"the sheets {listing(map(quoted, fitting))} all have the columns.",
             'Keep one, or for a raw table name it with "sheet".',
+            private=True,
         )
     name = fitting[0] if fitting else max(names, key=lambda each: len(headers[each].columns))
     header = headers[name].check(place)
