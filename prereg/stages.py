@@ -126,11 +126,11 @@ def _measure(
     study: Study, first: Plan | None, observations: Observations
 ) -> tuple[Json | None, bool]:
     """What the raw tables give, and whether that was carried from an earlier report."""
-    entries, definition = observations.entries, _raw_definition(study.plan)
     if not (study.plan.raw.tables or (first and first.raw.tables)):
         return None, False
-    if CARRIED in entries and not any("files" in node.fields for node in entries.values()):
-        return _carried(entries[CARRIED], definition), True
+    definition = _raw_definition(study.plan)
+    if CARRIED in observations.entries and not observations.name_files:
+        return _carried(observations.entries[CARRIED], definition), True
     from prereg.raw.measure import measure
 
     record: Json = {"definition": definition} | measure(study.plan, observations)

@@ -46,9 +46,8 @@ def _gap(plan: Plan, observations: Observations, key: str) -> Problem:
         remedy = precision_forms(quantity)
     elif field == "df":
         remedy = (
-            'The plan\'s likelihood uses it. Add "df", or give "sd" and "n". If the SE '
-            "is known, as "
-            'for a z, the plan should say "likelihood: normal" or give a "measure".'
+            'The plan\'s likelihood uses it. Add "df", or give "sd" and "n". If the SE is '
+            'known, as for a z, the plan should say "likelihood: normal" or give a "measure".'
         )
     elif field == "sd":
         remedy = 'Give "mean", "sd" and "n".'

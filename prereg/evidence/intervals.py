@@ -7,7 +7,7 @@ from prereg.evidence.marginal import log_overlap
 from prereg.evidence.shape import Shape
 
 CONCLUSIONS = ("accept-null", "reject-null", "reject-positive", "reject-negative", "suspend")
-ACCEPT_NULL, REJECT_NULL = 0, 1
+REJECT_NULL = CONCLUSIONS.index("reject-null")
 
 
 def conclusion(lower: Real, upper: Real, low: Real, high: Real) -> Real:

@@ -25,6 +25,10 @@ class Observations(NamedTuple):
     folder: Path = Path()
     notes: Sequence[Problem] = ()
 
+    @property
+    def name_files(self) -> bool:
+        return any("files" in node.fields for node in self.entries.values())
+
 
 def _checked(root: Node, problems: Problems, folder: Path = Path()) -> Observations:
     schema = load_schema("observations")
@@ -131,6 +135,6 @@ def blank_form(plan: Plan) -> str:
         fields |= {"n"} if key in counted else set()
         about = [quantity.label] * (quantity.label != key) + [quantity.unit] * bool(quantity.unit)
         note = "  # " + " ".join(", ".join(about).split()) if about else ""
-        lines.append(f"{key}: {_blank(quantity, fields)}{note}".replace("?", "___"))
+        lines.append(f"{key}: {_blank(quantity, fields).replace('?', '___')}{note}")
     lines += [f"{key}: {{files: ___}}" for key, t in plan.raw.tables.items() if not t.sources]
     return "\n".join(lines)

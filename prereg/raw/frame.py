@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prereg.errors import Place, quoted, refuse
 from prereg.evidence.densities import Real
 from prereg.formula.labels import Labels, aligned, as_labels
 
@@ -79,18 +78,6 @@ def present(labels: Labels) -> set[str]:
     return {labels.levels[code] for code in np.bincount(labels.codes + 1)[1:].nonzero()[0]}
 
 
-def check_spelling(people: Real, place: Place) -> None:
-    seen: dict[str, str] = {}
-    for level in people.levels if isinstance(people, Labels) else ():
-        if (twin := seen.setdefault(level.casefold(), level)) != level:
-            raise refuse(
-                place,
-                f"the participants {quoted(twin)} and {quoted(level)} differ only in letter case.",
-                "If they are one person, spell them alike. If not, rename one.",
-                private=True,
-            )
-
-
 class Groups(NamedTuple):
     """Each row's group, numbered from 0. A missing key makes a group of its own."""
 
@@ -114,6 +101,6 @@ def grouped(keys: Sequence[Real], size: int) -> Groups:
             distinct, codes = np.unique(codes, return_inverse=True)
             number = len(distinct)
         elif index == len(keys) - 1:
-            present = np.bincount(codes, minlength=number) > 0
-            codes, number = (present.cumsum() - 1)[codes], int(present.sum())
+            used = np.bincount(codes, minlength=number) > 0
+            codes, number = (used.cumsum() - 1)[codes], int(used.sum())
     return Groups(codes, number)

@@ -1,6 +1,5 @@
 """Looks over a table that has been read, for what would quietly distort the result."""
 
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from prereg.errors import Place, Problems, listing, quoted, refuse
 from prereg.evidence.densities import Real
 from prereg.formula.labels import Labels
 from prereg.plan.model import Table
-from prereg.raw.frame import check_spelling
 from prereg.tabular.cells import FILE, Cells
 
 _TOTALS = {"total", "grand total", "sum", "mean", "average"}
@@ -35,6 +33,18 @@ def check_files(parts: list[Cells], hashes: Mapping[str, str]) -> None:
             raise refuse(Place(file), message, remedy, private=True)
 
 
+def check_spelling(people: Real, place: Place) -> None:
+    seen: dict[str, str] = {}
+    for level in people.levels if isinstance(people, Labels) else ():
+        if (twin := seen.setdefault(level.casefold(), level)) != level:
+            raise refuse(
+                place,
+                f"the participants {quoted(twin)} and {quoted(level)} differ only in letter case.",
+                "If they are one person, spell them alike. If not, rename one.",
+                private=True,
+            )
+
+
 def check_people(table: Table, people: Real) -> None:
     check_spelling(people, table.place)
     if isinstance(people, Labels):
@@ -49,7 +59,7 @@ def check_people(table: Table, people: Real) -> None:
 
 
 def warn_of_shared_names(table: Table, paths: list[Path], problems: Problems) -> None:
-    if repeats := len(paths) - len(Counter(path.stem for path in paths)):
+    if repeats := len(paths) - len({path.stem for path in paths}):
         problems.warn(
             table.place,
             f"{repeats:,} files have the name of another, and are taken to be the same "

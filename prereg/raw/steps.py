@@ -10,8 +10,9 @@ from prereg.formula.evaluate import choose, is_true, unknown
 from prereg.formula.labels import Labels, as_labels
 from prereg.formula.tree import name
 from prereg.plan.model import Table, TableStep
-from prereg.raw.frame import Frame, as_keys, check_spelling, grouped, pick, present, same, stacked
+from prereg.raw.frame import Frame, as_keys, grouped, pick, present, same, stacked
 from prereg.raw.rows import Context, Rows, Summaries
+from prereg.raw.scrutiny import check_spelling
 from prereg.results import Json
 
 

@@ -19,13 +19,14 @@ from prereg.simulation.world import World
 
 RUNS, SEED, TARGET = 10_000, 1, 0.8
 _HARDLY_EVER, _OFTEN = 0.2, 0.1
+Expectations = dict[str, tuple[int, int | None]]
 
 
 def _least(world: World) -> int:
     return min(world.sampling.minimum, 4 * (len(world.cells) if world.sampling.in_total else 1))
 
 
-def _expectations(world: World) -> dict[str, tuple[int, int | None]]:
+def _expectations(world: World) -> Expectations:
     """For each test: the verdict that is right in this scenario, and the n at which the
     scenario's own values would give it (Dienes 2014).
     """
@@ -59,14 +60,18 @@ def _wider_looks(world: World) -> list[int]:
 
 
 def _scenario(
-    world: World, tally: Tally, wide: tuple[Sequence[int], Tally], target: float
+    world: World,
+    expected: Expectations,
+    tally: Tally,
+    wide: tuple[Sequence[int], Tally],
+    target: float,
 ) -> ScenarioResult:
     looks, runs = np.array(world.sampling.looks), int(tally.stopped.sum())
     share = tally.stopped.cumsum() / runs
     median, low, high = (int(looks[np.searchsorted(share, p)]) for p in (0.5, 0.1, 0.9))
     n = SampleSize(float(looks @ tally.stopped / runs), median, low, high, tally.stopped[-1] / runs)
     tests: dict[str, Json] = {}
-    for index, (key, (right, quick)) in enumerate(_expectations(world).items()):
+    for index, (key, (right, quick)) in enumerate(expected.items()):
         shares, further = tally.verdicts[:, index] / runs, wide[1].verdicts[:, index] / runs
         final = dict(zip(VERDICTS, shares[-1].tolist(), strict=True))
         tests[key] = final | {
@@ -148,11 +153,12 @@ def design(plan: Plan, runs: int = RUNS, seed: int = SEED, target: float | None 
     with progress("Simulating", runs * (len(looks) + len(wider)) * len(found)) as advance:
         for world in found:
             tally = simulate(world, looks, runs, seed, advance)
-            result = _scenario(world, tally, (looks, tally), target or TARGET)
+            expected = _expectations(world)
+            result = _scenario(world, expected, tally, (looks, tally), target or TARGET)
             computed += tally.computed[0]
             if wider and (sampling.fixed or not all(x["target_n"] for x in result.tests.values())):
                 further = simulate(world, wider, runs, seed, advance, not sampling.fixed)
-                result = _scenario(world, tally, (wider, further), target or TARGET)
+                result = _scenario(world, expected, tally, (wider, further), target or TARGET)
                 computed += further.computed[0]
             else:
                 advance(runs * len(wider))

@@ -43,10 +43,10 @@ def _prepared(data: bytes, place: Place) -> bytes:
     return rewritten.getvalue()
 
 
-def _sheet(book: fastexcel.ExcelReader, name: str, rows: int | None = None) -> pl.DataFrame:
-    return book.load_sheet(
-        name, header_row=None, skip_rows=0, n_rows=rows, dtypes="string"
-    ).to_polars()
+def _sheet(
+    book: fastexcel.ExcelReader, name: str, kind: fastexcel.DType, rows: int | None = None
+) -> pl.DataFrame:
+    return book.load_sheet(name, header_row=None, skip_rows=0, n_rows=rows, dtypes=kind).to_polars()
 
 
 def _cells(data: bytes, file: str, want: Want, options: Options, skipped: Counter[str]) -> Cells:
@@ -56,7 +56,7 @@ def _cells(data: bytes, file: str, want: Want, options: Options, skipped: Counte
     if not names:
         message = f"there is no sheet {quoted(options.sheet)}."
         raise refuse(place, message, suggest(options.sheet, book.sheet_names), private=True)
-    tops = {name: _sheet(book, name, SEARCHED + 3).fill_null("").rows() for name in names}
+    tops = {name: _sheet(book, name, "string", SEARCHED + 3).fill_null("").rows() for name in names}
     headers = {name: find_header(rows, want) for name, rows in tops.items()}
     if len(fitting := [name for name in names if not headers[name].lacking]) > 1:
         raise refuse(
@@ -69,10 +69,9 @@ def _cells(data: bytes, file: str, want: Want, options: Options, skipped: Counte
     header = headers[name].check(place)
     extra = extra_header_rows(tops[name][header.row + 1 :])
     skipped.update(above_header(header, extra))
-    texts = _sheet(book, name)
-    numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
+    texts, numbers = _sheet(book, name, "string"), _sheet(book, name, "float")
     # Read as truths, numbers have a value and text has none.
-    truths = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_polars()
+    truths = _sheet(book, name, "boolean")
     columns = {}
     for key, index in (header.columns | {FIRST: 0}).items():
         # As text, a number is cut to nine decimals.

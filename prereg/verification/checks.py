@@ -43,7 +43,7 @@ def _lodged(fingerprint: str) -> str:
 
 def _stage2(study: Study, contents: Contents, observed: Observed) -> Results:
     observations = from_text(contents.files[OBSERVED], f"{OBSERVED} in the report")
-    if any("files" in node.fields for node in observations.entries.values()):
+    if observations.name_files:
         raise refuse(observations.place, "it names files, which no report of prereg's does.")
     if observed is not None:
         own = read_observed(study, Path(), observed)
