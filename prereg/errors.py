@@ -7,6 +7,12 @@ from typing import Literal, NamedTuple
 from prereg import limits
 
 Level = Literal["error", "warning", "note"]
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def _column_letters(column: int) -> str:
+    rest, last = divmod(column - 1, 26)
+    return (_column_letters(rest) if rest else "") + chr(ord("A") + last)
 
 
 class Place(NamedTuple):
@@ -17,6 +23,8 @@ class Place(NamedTuple):
     column: int = 0
 
     def __str__(self) -> str:
+        if self.line and self.column and self.file.lower().endswith(WORKBOOKS):
+            return f"{self.file}:{_column_letters(self.column)}{self.line}"
         return ":".join(str(part) for part in self if part)
 
     @property
@@ -32,6 +40,10 @@ class Problem(NamedTuple):
     level: Level = "error"
     # It quotes raw data or a path, so it may be shown to the user but not put in a report.
     private: bool = False
+    # For a question about the data: the line of the observations that gives each answer.
+    answers: tuple[str, ...] = ()
+    # What a report may say in place of a private problem.
+    gist: str = "The raw files, or a value in them, don't fit the plan."
 
     def __str__(self) -> str:
         label = "" if self.level == "error" else f"{self.level}: "

@@ -1,6 +1,9 @@
 """Reading users' files within limits, and writing files whole or not at all."""
 
+import errno
 import os
+import re
+import stat
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +13,12 @@ from prereg.errors import MachineError, Place, refuse
 
 Location = str | os.PathLike[str]
 PLAN, LOCK, OBSERVED, RESULTS = "plan.yaml", "plan.lock", "observed.yaml", "results.json"
+# The entries of the observations that are no quantity or table.
+CARRIED, TOTAL = "measured-earlier", "total-n"
+SCHEMA, OWNERS = "plan.schema.json", ".prereg"
+_STUDY_FILE = re.compile(
+    r".*\.(ya?ml|lock)|(stage[12].*|audit)\.(html|pdf)|plan\.schema\.json|\.prereg", re.IGNORECASE
+)
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -44,22 +53,58 @@ def read_text(path: Path, most: int = limits.YAML_BYTES) -> str:
     return decode_text(read_bytes(path, most), str(path))
 
 
+def is_study_file(path: Path) -> bool:
+    """Whether a file is a plan, observations in YAML, or something that prereg wrote."""
+    if path.name == RESULTS:
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(20).replace(b"\r", b"").startswith(b'{\n  "prereg":')
+    return bool(_STUDY_FILE.fullmatch(path.name))
+
+
+def _aside(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+
+
+def _replace_all(drafts: Mapping[Path, Path]) -> None:
+    """Move each draft into place. If one can't be, put back all that was there."""
+    earlier: dict[Path, Path | None] = {}
+    try:
+        for path, draft in drafts.items():
+            earlier[path] = backup = _aside(path) if os.path.lexists(path) else None
+            if backup:
+                path.replace(backup)
+            draft.replace(path)
+    except BaseException:
+        for path, backup in earlier.items():
+            with suppress(OSError):
+                if backup:
+                    backup.replace(path)
+                else:
+                    path.unlink()
+        raise
+    for backup in filter(None, earlier.values()):
+        with suppress(OSError):
+            backup.unlink()
+
+
 def write_files(contents: Mapping[Path, str | bytes]) -> list[Path]:
-    """Writes every file aside before it replaces any, so an interruption spoils none."""
-    drafts = {path: path.with_name(f".{path.name}.{os.urandom(4).hex()}") for path in contents}
+    """Write every file or none, whatever fails or interrupts, and return their paths."""
+    drafts = {path: _aside(path) for path in contents}
     try:
         for path, content in contents.items():
+            if path.exists() and not (path.is_file() and path.stat().st_mode & stat.S_IWUSR):
+                raise PermissionError(errno.EACCES, "it is read-only or a folder", str(path))
             path.parent.mkdir(parents=True, exist_ok=True)
             with drafts[path].open("xb") as draft:
                 draft.write(content.encode() if isinstance(content, str) else content)
                 draft.flush()
                 os.fsync(draft.fileno())
-        for path, draft_path in drafts.items():
-            draft_path.replace(path)
+        _replace_all(drafts)
     except OSError as error:
+        named = [each for each in contents if str(each) in (error.filename, error.filename2)]
         raise MachineError(
-            f"{path} can't be written: {error.strerror}.\n"
-            "  Close any program that has it open, or choose another folder."
+            f"{named[0] if named else path} can't be written: {error.strerror}. Nothing was "
+            "changed.\n  Close any program that has it open, or choose another folder."
         ) from None
     finally:
         for draft_path in drafts.values():

@@ -27,3 +27,6 @@ DISTANCE = 1e6
 SCALE_RATIO = 1e30
 SMALLEST_DF = 0.5
 MAGNITUDE = 1e100
+
+# Nothing that a report adds to the plan's own summaries rests on fewer people than this.
+FEWEST_PEOPLE = 5

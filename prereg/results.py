@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from prereg.errors import Problem
+from prereg.measured import DataRecord
 
 FORMAT = 1
 Json = dict[str, Any]
@@ -48,7 +49,7 @@ class Notice(NamedTuple):
     @classmethod
     def of(cls, problem: Problem) -> "Notice":
         if problem.private:
-            return cls("The raw files, or a value in them, don't fit the plan.", "raw data")
+            return cls(problem.gist, "raw data")
         text = problem.message[:1].upper() + problem.message[1:]
         return cls(f"{text} {problem.remedy}".strip(), problem.place.brief)
 
@@ -65,6 +66,15 @@ class Derivation(NamedTuple):
     basis: str
 
 
+class Heterogeneity(NamedTuple):
+    """Cochran's test of whether the parts of a combination agree."""
+
+    q: float
+    df: int
+    p: float
+    disagree: bool
+
+
 class Estimate(NamedTuple):
     origin: str
     estimate: float | None = None
@@ -78,6 +88,7 @@ class Estimate(NamedTuple):
     p: float | None = None
     r: float | None = None
     weights: Mapping[str, float] | None = None
+    heterogeneity: Heterogeneity | None = None
 
 
 class Region(NamedTuple):
@@ -168,6 +179,7 @@ class TestResult(NamedTuple):
     bands: Sequence[Band] = ()
     curves: Curves | None = None
     course: Course | None = None
+    voided_by: Sequence[str] = ()
 
 
 class MediationResult(NamedTuple):
@@ -181,6 +193,7 @@ class SamplingResult(NamedTuple):
     largest_n: float | None
     flag: str | None
     waiting: Sequence[str]
+    first_met: int | None = None
 
 
 class Analysis(NamedTuple):
@@ -220,6 +233,7 @@ class Results(NamedTuple):
     registration: str
     frozen_at: str | None
     deviations: Sequence[Deviation]
+    answers: Sequence[str]
     quantities: Mapping[str, Estimate]
     tests: Mapping[str, TestResult]
     mediations: Mapping[str, MediationResult]
@@ -228,7 +242,7 @@ class Results(NamedTuple):
     registered: Analysis | None
     analysis_sets: Mapping[str, Analysis]
     registered_sets: Mapping[str, Analysis]
-    data: Json | None
+    data: DataRecord | None
     data_carried: bool
     derivations: Sequence[Derivation]
     software: Mapping[str, str]

@@ -1,23 +1,25 @@
 """Assembles the results of Stage 1 and Stage 2 from a plan, its lock and its observations."""
 
-import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from prereg.document.loader import dump
-from prereg.document.node import Node
-from prereg.document.schema import conforms
-from prereg.engine.analyse import analyse
-from prereg.errors import InputError, Problem, Problems, in_order, listing, refuse
+from prereg.engine.analyse import Data, Demands, analyse, analyse_beside
+from prereg.errors import InputError, Problem, Problems, in_order, listing
 from prereg.files import LOCK, OBSERVED, PLAN
 from prereg.lock import IDENTIFYING, Lock, deviations, fingerprint, without
-from prereg.observe.observations import CARRIED, Observations, as_summaries, from_text
+from prereg.measured import DataRecord, SetRecord
+from prereg.measuring import raw_data
+from prereg.observe.answers import Answers
+from prereg.observe.observations import Observations, as_summaries, from_text
 from prereg.observe.summaries import takes
 from prereg.plan.build import build_plan
 from prereg.plan.model import Plan
 from prereg.results import (
     FORMAT,
     Analysis,
+    Course,
     Derivation,
     Design,
     Deviation,
@@ -30,13 +32,17 @@ from prereg.software import software
 
 
 class Study(NamedTuple):
-    """A plan that agrees with its lock, if it has one, but for its declared deviations."""
+    """A plan that agrees with its lock, if it has one, but for its declared deviations.
+
+    One `from_the_past` is an earlier release's, whose author can no longer be asked anything.
+    """
 
     plan: Plan
     lock: Lock | None
     deviations: list[Deviation]
     warnings: list[Problem]
     masked: bool = False
+    from_the_past: bool = False
 
     @property
     def registration(self) -> str:
@@ -49,11 +55,14 @@ class Study(NamedTuple):
         return {PLAN: self.plan.text} | ({LOCK: self.lock.text} if self.lock else {})
 
 
-def study_of(plan: Plan, lock: Lock | None) -> Study:
+def study_of(plan: Plan, lock: Lock | None, from_the_past: bool = False) -> Study:
+    """Return the study. Raise InputError if the plan has a flaw or an undeclared change."""
     problems = Problems(plan.warnings)
+    if not from_the_past:
+        problems += [flaw.problem for flaw in plan.flaws]
     declared = deviations(plan, lock, problems)
     problems.raise_errors()
-    return Study(plan, lock, declared, in_order(problems))
+    return Study(plan, lock, declared, in_order(problems), from_the_past=from_the_past)
 
 
 def masked(study: Study) -> Study:
@@ -89,63 +98,8 @@ def registered_plan(study: Study) -> Plan | None:
     """The plan as it was frozen, where that differs from the plan now."""
     if study.lock is None or study.registration != "amended":
         return None
-    return build_plan(study.lock.plan_text, str(Path(study.plan.file).with_suffix(".lock")))
-
-
-def _carried(node: Node, definition: str) -> Json:
-    try:
-        record: Json = json.loads(node.value, parse_constant=str)
-    except (ValueError, RecursionError):
-        record = {}
-    if not conforms(record, "results", "data"):
-        message = f'"{CARRIED}" isn\'t as prereg wrote it.'
-        raise refuse(node.start, message, "Extract it again, or name the raw files in its place.")
-    if record["definition"] != definition:
-        raise refuse(
-            node.start,
-            "the plan's tables, models or measured quantities have changed since these "
-            "were measured.",
-            "Undo that change, or name the raw files in place of this entry.",
-        )
-    return record
-
-
-def _raw_definition(plan: Plan) -> str:
-    """A fingerprint of all in a plan that decides what the raw tables give."""
-    data = plan.data
-    measured = {
-        key: without(entry, ("label", "unit"))
-        for key, entry in data["quantities"].items()
-        if entry and entry.keys() & {"from", "model"}
-    }
-    parts = {key: data.get(key) for key in ("tables", "models", "analysis_sets")}
-    return fingerprint(parts | {"quantities": measured})
-
-
-def _measure(
-    study: Study, first: Plan | None, observations: Observations
-) -> tuple[Json | None, bool]:
-    """What the raw tables give, and whether that was carried from an earlier report."""
-    if not (study.plan.raw.tables or (first and first.raw.tables)):
-        return None, False
-    definition = _raw_definition(study.plan)
-    if CARRIED in observations.entries and not observations.name_files:
-        return _carried(observations.entries[CARRIED], definition), True
-    from prereg.raw.measure import measure
-
-    record: Json = {"definition": definition} | measure(study.plan, observations)
-    if first and _raw_definition(first) != definition:
-        try:
-            frozen = measure(first._replace(sampling=None), observations)
-            record["registered"] = {key: frozen[key] for key in ("quantities", "sets")} | {
-                "why": ""
-            }
-        except InputError as error:
-            why = Notice.of(error.problems[0]).message
-            record["registered"] = {"quantities": {}, "sets": {}, "why": why}
-    for each in record["files"].values() if study.masked else ():
-        each["name"] = None
-    return record, False
+    plan = build_plan(study.lock.plan_text, str(Path(study.plan.file).with_suffix(".lock")))
+    return plan._replace(flaws=()) if study.from_the_past else plan
 
 
 def _redefined(first: Plan, plan: Plan) -> set[str]:
@@ -161,11 +115,15 @@ def _redefined(first: Plan, plan: Plan) -> set[str]:
 
 
 def _sets(
-    plan: Plan, observations: Observations, data: Json | None, entries: list[Derivation], key: str
+    plan: Plan,
+    observations: Observations,
+    sets: Mapping[str, SetRecord],
+    entries: list[Derivation],
+    key: str,
 ) -> dict[str, Analysis]:
     return {
-        name: analyse(plan, observations, own, entries, prefix=f"{key}.{name}.", excuse="")
-        for name, own in (data["sets"] if data else {}).items()
+        name: analyse_beside(plan, Data(observations, own["quantities"]), entries, f"{key}.{name}.")
+        for name, own in sets.items()
         if name in plan.raw.sets
     }
 
@@ -174,50 +132,82 @@ def _as_registered(
     first: Plan,
     plan: Plan,
     observations: Observations,
-    data: Json | None,
+    record: DataRecord | None,
     entries: list[Derivation],
 ) -> tuple[Analysis, dict[str, Analysis]]:
-    own = data and (data["registered"] or data)
-    why = own.get("why", "") if own else ""
+    frozen = record["registered"] if record else None
+    own, why = frozen or record, frozen["why"] if frozen else ""
     if redefined := _redefined(first, plan):
         why += f" The figures for {listing(sorted(redefined))} are for the amended definition."
     kept = {key: node for key, node in observations.entries.items() if key not in redefined}
-    observations = observations._replace(entries=kept)
-    main = analyse(first, observations, own, entries, prefix="registered.", excuse=why.strip())
-    return main, _sets(first, observations, own, entries, "registered_sets")
+    data = Data(observations._replace(entries=kept), own["quantities"] if own else {})
+    main = analyse_beside(first, data, entries, "registered.", why.strip())
+    sets = own["sets"] if own else {}
+    return main, _sets(first, data.observations, sets, entries, "registered_sets")
 
 
-def stage2(study: Study, observations: Observations) -> tuple[Results, str]:
-    """The results, and the summaries from which they can be computed again."""
-    plan, first = study.plan, registered_plan(study)
-    data, carried = _measure(study, first, observations)
-    others = takes(first) if first else ()
+def _with_looks(analysis: Analysis, record: DataRecord | None, plan: Plan) -> Analysis:
+    """Return the analysis with B at each look, if that was worked out for this very plan."""
+    looks = record["looks"] if record else None
+    if not looks or not analysis.sampling or looks["plan_fingerprint"] != fingerprint(plan.data):
+        return analysis
+    courses = {key: Course(**course) for key, course in looks["courses"].items()}
+    return analysis._replace(
+        tests={key: x._replace(course=courses.get(key)) for key, x in analysis.tests.items()},
+        sampling=analysis.sampling._replace(first_met=looks["first_met"]),
+    )
+
+
+class Stage2(NamedTuple):
+    """The results, the summaries from which they can be computed again, and notes for the user."""
+
+    results: Results
+    summaries: str
+    notes: list[Problem]
+
+
+def stage2(study: Study, observations: Observations) -> Stage2:
+    """Return the results of a study. Raise InputError with any fault or question in the data."""
+    plan, first, answers = study.plan, registered_plan(study), Answers(observations)
+    raw = raw_data(plan, first, observations, answers)
+    record, notes = raw.record, [*observations.notes, *raw.notes]
+    if record and study.masked:
+        for each in record["files"].values():
+            each["name"] = None
+    measured = record["quantities"] if record else {}
+    demands = Demands(
+        None if study.from_the_past else answers, raw.failures, takes(first) if first else ()
+    )
     entries: list[Derivation] = []
-    analysis = analyse(plan, observations, data, entries, others=others)
-    summaries = as_summaries(observations, data)
+    analysis = analyse(plan, Data(observations, measured), demands, entries)
+    if not study.from_the_past and (unasked := answers.unasked()):
+        raise InputError(unasked)
+    summaries = as_summaries(observations, record)
     if study.masked:
         # Again from the carried copy, so that the log cites no file's own name.
         observations, entries = from_text(summaries, OBSERVED), []
-        analysis = analyse(plan, observations, data, entries, others=others)
-    sets = _sets(plan, observations, data, entries, "analysis_sets")
+        analysis = analyse(plan, Data(observations, measured), demands, entries)
+    sets = _sets(plan, observations, record["sets"] if record else {}, entries, "analysis_sets")
     frozen, frozen_sets = (
-        _as_registered(first, plan, observations, data, entries) if first else (None, {})
+        _as_registered(first, plan, observations, record, entries) if first else (None, {})
     )
+    analysis = _with_looks(analysis, record, plan)
     tests = analysis.tests
     if study.lock:
         tests = {
             key: x._replace(registered=key in (first or plan).tests) for key, x in tests.items()
         }
     notices = [*map(Notice.of, study.warnings), *analysis.warnings]
-    notices += [Notice(**each) for each in data["warnings"]] if data else []
+    notices += [Notice(**each) for each in record["warnings"]] if record else []
     results = Results(
         **_heading(study, 2),
         **analysis._replace(tests=tests, warnings=notices)._asdict(),
+        answers=list(dict.fromkeys([*(record["answers"] if record else []), *answers.statements])),
         registered=frozen,
         analysis_sets=sets,
         registered_sets=frozen_sets,
-        data=data,
-        data_carried=carried,
+        data=record,
+        data_carried=raw.carried,
         derivations=entries,
     )
-    return results, summaries
+    return Stage2(results, summaries, notes)

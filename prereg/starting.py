@@ -5,7 +5,7 @@ from pathlib import Path
 
 from prereg.document.schema import schema_text
 from prereg.errors import ArgumentError, quoted, suggest
-from prereg.files import LOCK, PLAN, Location, refuse_existing, write_files
+from prereg.files import LOCK, PLAN, SCHEMA, Location, refuse_existing, write_files
 
 
 def examples() -> dict[str, Path]:
@@ -28,4 +28,7 @@ def init(folder: Location = ".", example: str | None = None) -> list[Path]:
     contents[PLAN] = b"# yaml-language-server: $schema=plan.schema.json\n" + contents[PLAN]
     targets = {Path(folder, name): content for name, content in contents.items()}
     refuse_existing([*targets, Path(folder, LOCK)])
-    return write_files(targets | {Path(folder, "plan.schema.json"): schema_text("plan").encode()})
+    schema = Path(folder, SCHEMA)
+    if not (schema.is_file() and b'"title": "prereg plan, format' in schema.read_bytes()):
+        refuse_existing([schema])
+    return write_files(targets | {schema: schema_text("plan").encode()})

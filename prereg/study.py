@@ -1,19 +1,21 @@
 """The public verbs. A study is a folder with plan.yaml, or a plan file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
 from prereg import limits, stages
-from prereg.errors import InputError, Place, Problem, in_order, quoted, refuse
+from prereg.errors import InputError, MachineError, Place, Problem, in_order, quoted, refuse
 from prereg.files import OBSERVED, PLAN, Location, read_text
 from prereg.lock import fingerprint, new_lock, read_lock
 from prereg.observe import observations as observing
 from prereg.observe.observations import Observations
 from prereg.plan.build import build_plan
-from prereg.report.publish import Report, publish
-from prereg.results import Design, Json, Protocol, Results
+from prereg.report.publish import Published, Report, publish
+from prereg.results import Design, Json, Protocol, Results, to_plain
 from prereg.simulation import design as simulation
 from prereg.simulation.trial import try_rules
 from prereg.stages import Study
@@ -26,6 +28,9 @@ def plan_path(study: Location) -> Path:
     if os.path.isdir(path) or path.suffix == ".lock":
         named = path / PLAN if os.path.isdir(path) else path
         usual = [named.with_suffix(suffix) for suffix in (".yaml", ".yml")]
+        if all(map(os.path.exists, usual)):
+            message = f"{usual[1].name} might be the plan too."
+            raise refuse(Place(str(usual[0])), message, "Remove one, or name the one to use.")
         path = next(filter(os.path.exists, usual), usual[0])
     if not os.path.exists(path):
         remedy = 'Name a study\'s folder or its plan, or start one with "prereg init".'
@@ -45,23 +50,37 @@ def load(study: Location, masked: bool = False) -> Study:
     return stages.masked(loaded) if masked else loaded
 
 
+def _observations_in(folder: Path) -> list[Path]:
+    """Return the files that are named as observations are, with any in YAML first."""
+    suffixes = [*observing.YAML, *observing.TABLES]
+    suffixes.remove(".txt")
+    names = [Path(OBSERVED).with_suffix(suffix).name for suffix in suffixes]
+    found = [path for path in folder.glob("[Oo]*") if path.name.lower() in names]
+    return sorted(found, key=lambda path: (names.index(path.name.lower()), path.name))
+
+
 def read_observed(study: Study, folder: Path, observed: Observed) -> Observations:
     if isinstance(observed, Mapping):
         return observing.from_mapping(observed, folder)
     if observed is not None:
         return observing.from_file(Path(observed))
-    usual = [(folder / OBSERVED).with_suffix(x) for x in (".yaml", ".yml", ".csv", ".xlsx")]
-    found = [path for path in usual if path.exists()]
-    if found[:1] == usual[:1] or len(found) == 1:
-        return observing.from_file(found[0])
-    if found:
-        message = f"{found[1].name} might hold the observations too."
-        raise refuse(Place(str(found[0])), message, "Name the one to use with --observed.")
-    raise refuse(
-        Place(str(usual[0])),
-        "there are no observations yet. Save these lines in this file, and fill in each ___:",
-        observing.blank_form(study.plan),
-    )
+    found = _observations_in(folder)
+    if not found:
+        raise refuse(
+            Place(str(folder / OBSERVED)),
+            "there are no observations yet. Save these lines in this file, and fill in each ___:",
+            "\n".join(observing.blank_lines(study.plan).values()),
+        )
+    first = observing.from_file(found[0]) if found[0].suffix.lower() in observing.YAML else None
+    # One of the others may be a raw table that the first names.
+    entries = first.entries.values() if first else ()
+    raw = [Path(node.value).name.casefold() for entry in entries for node in entry.each("files")]
+    if rivals := [
+        x for x in found[1:] if not any(fnmatch(x.name.casefold(), each) for each in raw)
+    ]:
+        message = f"{rivals[0].name} might hold the observations too."
+        raise refuse(Place(str(found[0])), message, "Remove one, or name one with --observed.")
+    return first or observing.from_file(found[0])
 
 
 class Check(NamedTuple):
@@ -82,7 +101,8 @@ def _pilot(study: Study, observations: Observations) -> tuple[Json | None, list[
         return None, []
     from prereg.raw.measure import count
 
-    return count(study.plan, observations)
+    counts, problems = count(study.plan, observations)
+    return to_plain(counts), problems
 
 
 def check(study: Location = ".", observed: Observed = None, *, strict: bool = False) -> Check:
@@ -155,7 +175,8 @@ def freezing(study: Location, masked: bool) -> tuple[Study, dict[Path, str]]:
             Place(str(path)),
             "the plan is frozen already, and a lock is never overwritten.",
             '"prereg preview" writes its Stage 1 report again. Declare changes under "deviations". '
-            "If you haven't lodged this plan anywhere, you may delete the lock and freeze again.",
+            "If you haven't lodged this plan anywhere, delete the lock and that report, and "
+            "freeze again.",
         )
     plan = load(study).plan
     if declared := plan.document.each("deviations"):
@@ -170,14 +191,49 @@ def freezing(study: Location, masked: bool) -> tuple[Study, dict[Path, str]]:
 def stage2_report(study: Location, observed: Observed, masked: bool) -> Report[Results]:
     loaded = load(study, masked)
     observations = read_observed(loaded, plan_path(study).parent, observed)
-    results, summaries = stages.stage2(loaded, observations)
-    return Report(
-        loaded.plan, results, loaded.files | {OBSERVED: summaries}, masked, observations.notes
-    )
+    results, summaries, notes = stages.stage2(loaded, observations)
+    return Report(loaded.plan, results, loaded.files | {OBSERVED: summaries}, masked, notes)
 
 
 def report_folder(study: Location, out: Location | None) -> Path:
     return plan_path(study).parent / "report" if out is None else Path(out)
+
+
+def write_report(
+    report: Report[Protocol] | Report[Results],
+    study: Location,
+    out: Location | None,
+    pdf: bool,
+    lock: Mapping[Path, str] | None = None,
+) -> Published:
+    """Write a report into `out`, or into report/ beside the plan."""
+    return publish(report, plan_path(study), report_folder(study, out), pdf, lock or {})
+
+
+@contextmanager
+def _naming_old_report(page: Path) -> Iterator[None]:
+    """Add to any failure that the report on disk is from before it."""
+    words = "this run wrote nothing, so this report is the old one, from an earlier run."
+    try:
+        yield
+    except InputError as error:
+        if page.is_file() and all(problem.place.file != str(page) for problem in error.problems):
+            error.problems.append(Problem(Place(str(page)), words, level="note"))
+            error.args = (f"{error}\n{error.problems[-1]}",)
+        raise
+    except MachineError as error:
+        if page.is_file():
+            error.args = (f"{error}\n{page}: {words}",)
+        raise
+
+
+def run_and_write(
+    study: Location, observed: Observed, out: Location | None, pdf: bool, masked: bool
+) -> tuple[Report[Results], Published]:
+    """Return the Stage 2 report, and the files that it was written to."""
+    with _naming_old_report(report_folder(study, out) / "stage2.html"):
+        report = stage2_report(study, observed, masked)
+        return report, write_report(report, study, out, pdf)
 
 
 def preview(
@@ -186,7 +242,7 @@ def preview(
     """Stage 1. The report is written only if `out` names a folder."""
     report = stage1_report(load(study, masked))
     if out is not None:
-        publish(report, Path(out), pdf).raise_lack()
+        write_report(report, study, out, pdf).raise_lack()
     return report.results
 
 
@@ -196,7 +252,7 @@ def freeze(
     """Writes the lock, and the Stage 1 report to `out` or to report/ beside the plan."""
     frozen, lock = freezing(study, masked)
     report = stage1_report(frozen)
-    publish(report, report_folder(study, out), pdf, lock).raise_lack()
+    write_report(report, study, out, pdf, lock).raise_lack()
     return report.results
 
 
@@ -209,9 +265,10 @@ def run(
     masked: bool = False,
 ) -> Results:
     """Stage 2. `observed` is a file or a mapping. The report is written only if `out` is given."""
-    report = stage2_report(study, observed, masked)
-    if out is not None:
-        publish(report, Path(out), pdf).raise_lack()
+    if out is None:
+        return stage2_report(study, observed, masked).results
+    report, published = run_and_write(study, observed, out, pdf, masked)
+    published.raise_lack()
     return report.results
 
 

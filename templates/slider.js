@@ -1,6 +1,7 @@
 // Reads B off the curve that prereg computed. No statistic is worked out here.
 "use strict";
 const results = JSON.parse(document.querySelector('[data-file="results.json"]').textContent);
+const disagreeing = Object.values(results.quantities).some((each) => each.heterogeneity?.disagree);
 
 function lookUp({ size, log_bf }, wanted) {
   const after = Math.max(1, size.findIndex((each) => each >= wanted));
@@ -15,7 +16,10 @@ function written(log) {
 }
 
 function verdict(test, log) {
-  if (log < Math.log(test.threshold.below)) return "evidence for H0";
+  if (log < Math.log(test.threshold.below)) {
+    const barred = test.bands.every((band) => band.verdict !== "h0") && disagreeing;
+    return barred ? "unresolved, since the combined estimates disagree" : "evidence for H0";
+  }
   if (log <= Math.log(test.threshold.above)) return "inconclusive";
   const estimate = results.quantities[test.effect].estimate;
   const wrong = { positive: estimate < 0, negative: estimate > 0 }[test.predict];

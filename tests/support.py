@@ -66,3 +66,38 @@ def edit(path, old, new):
 
 def warned(results):
     return "\n".join(notice.message for notice in results.warnings)
+
+
+def csv_text(header, rows):
+    return "\n".join(",".join(map(str, row)) for row in [header.split(","), *rows]) + "\n"
+
+
+def raw_study(folder, files, tables="d: {participant: id}", quantities=None, **keys):
+    """A study of raw files, whose effect is the mean of y unless `quantities` says otherwise."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    observed = keys.pop("observed", "d: {files: data}")
+    rest = f"tables: {{{tables}}}\n" + keys.pop("rest", "")
+    keys = {"h1": "{sd: 5, because: So.}", "predict": "either"} | keys
+    return write_study(
+        folder, plan_text(quantities or "a: {from: d, mean: y}", rest=rest, **keys), observed
+    )
+
+
+def questions(study):
+    """The questions that a run stops with."""
+    with pytest.raises(InputError) as caught:
+        prereg.run(study)
+    assert all(problem.answers for problem in caught.value.problems), str(caught.value)
+    return caught.value.problems
+
+
+def answered(study, words):
+    """The results after pasting the one offered line that has these words."""
+    (line,) = [x for question in questions(study) for x in question.answers if words in x]
+    path, entry = study / "observed.yaml", line.split(":")[0] + ":"
+    kept = [x for x in path.read_text("utf-8").split("\n") if not x.startswith(entry)]
+    path.write_text("\n".join([*kept, line]), "utf-8")
+    return prereg.run(study)

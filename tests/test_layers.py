@@ -7,9 +7,9 @@ import sys
 from tests.support import ROOT
 
 LAYERS = """
-limits errors numerals files progress software evidence formula results document plan tabular
-observe raw lock engine simulation calculator audit report stages starting study verification
-cli __main__
+limits errors arrays numerals files progress software evidence formula measured results document
+plan tabular observe raw lock engine simulation calculator audit report measuring stages starting
+study verification cli __main__
 """.split()
 
 

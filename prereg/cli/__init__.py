@@ -17,6 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         # A short process gains nothing from sweeping its imports again and again.
         gc.set_threshold(200_000)
+        # No matrix here is large enough to repay starting threads for it.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from prereg.cli import commands
 

@@ -25,6 +25,8 @@ def _show(options: Namespace, result: object, summary: Callable[[Any], None]) ->
 def _announce(options: Namespace, published: "Published") -> None:
     for path in () if options.json else published.written:
         terminal.say(f"Wrote {path}")
+    for path in () if options.json else published.kept:
+        terminal.say(f"Kept {path}, which is this report as it was frozen.")
     if published.stale:
         terminal.complain(f"{published.stale} is from an earlier run. Add --pdf to renew it.")
     published.raise_lack()
@@ -84,14 +86,13 @@ def design(options: Namespace) -> int:
 
 def _stage1(options: Namespace, loaded: "Study", lock: dict[Path, str]) -> int:
     from prereg import study
-    from prereg.report.publish import publish
 
     def summary(results: dict[str, Any]) -> None:
         summaries.heading(results)
         summaries.notices(results["warnings"] + (results["design"] or {}).get("warnings", []))
 
     report = study.stage1_report(loaded, options.runs, options.seed, options.target)
-    published = publish(report, study.report_folder(options.study, options.out), options.pdf, lock)
+    published = study.write_report(report, options.study, options.out, options.pdf, lock)
     _show(options, report.results, summary)
     _announce(options, published)
     if lock and next(iter(lock)).with_name(OBSERVED).exists():
@@ -119,10 +120,10 @@ def freeze(options: Namespace) -> int:
 
 def run(options: Namespace) -> int:
     from prereg import study
-    from prereg.report.publish import publish
 
-    report = study.stage2_report(options.study, options.observed, options.masked)
-    published = publish(report, study.report_folder(options.study, options.out), options.pdf)
+    report, published = study.run_and_write(
+        options.study, options.observed, options.out, options.pdf, options.masked
+    )
     terminal.problems(report.notes, options.json)
     _show(options, report.results, summaries.stage2)
     _announce(options, published)
@@ -175,12 +176,10 @@ def _table(options: Namespace, defaults: dict[str, str]) -> int:
     _show(options, claims, lambda found: summaries.claims(found, named=True))
     if options.out or options.pdf or any(claim.audit for claim in claims):
         from prereg.report.page import audit_page
-        from prereg.report.publish import write_page
+        from prereg.report.publish import publish_audit
         from prereg.software import software
 
         page = audit_page(to_plain(claims), path.name, software())
         target = Path(options.out or path.parent / "report", "audit.html")
-        _announce(
-            options, write_page(target, page, (lambda: (page, {})) if options.pdf else None, {})
-        )
+        _announce(options, publish_audit(target, page, options.pdf))
     return 0

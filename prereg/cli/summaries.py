@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from prereg.cli.terminal import plain, say, table
 from prereg.errors import listing
+from prereg.files import TOTAL
 from prereg.report import numbers, words
 from prereg.results import Json
 
@@ -43,6 +44,8 @@ def _analysis(analysis: Json) -> None:
             if test["passed"] is None
             else [f"check {'passed' if test['passed'] else 'NOT passed'}"]
         )
+        if test["voided_by"]:
+            remarks.append(f"interpretation VOID: {listing(test['voided_by'])} didn't pass")
         remarks += ["not registered"] * (test["registered"] is False)
         remarks += (
             [words.STATES["conclusion"][test["null_region"]["conclusion"]]]
@@ -62,7 +65,10 @@ def _analysis(analysis: Json) -> None:
 def _sampling(found: Json) -> str:
     waiting = f" Not yet settled: {listing(found['waiting'])}." * bool(found["waiting"])
     if found["n"] is None:
-        return f'To check the sampling rule, give the "n" of each group\'s own summary.{waiting}'
+        return (
+            'To check the sampling rule, give the "n" of each group\'s own summary, or if the plan '
+            f"counts in total, add {TOTAL}: {{n: ___}}.{waiting}"
+        )
     state = words.SAMPLING.get(found["flag"], "The sampling rule is met.")
     sizes = " to ".join(dict.fromkeys(f"{found[key]:g}" for key in ("n", "largest_n")))
     return f"{state[:-1]} (n = {sizes}).{waiting}"
@@ -83,6 +89,8 @@ def stage2(results: Json) -> None:
         say(_sampling(results["sampling"]))
     if (frozen := (results["registered"] or {}).get("sampling")) and frozen != results["sampling"]:
         say(f"As frozen: {_sampling(frozen)}")
+    for answer in results["answers"]:
+        say(f"Stated after the data: {plain(answer)}")
     notices(results["warnings"])
 
 
@@ -111,13 +119,14 @@ def design(found: Json) -> None:
         for key, shares in scenario["tests"].items():
             cells = [f"{shares[x]:.1%} ({100 * shares['error'][x]:.1f})" for x in _VERDICTS]
             needed = shares["target_n"] or f"> {found['searched_to']}"
+            is_run = shares["right"] != "not-run"
             rows.append(
                 [
                     key,
                     *cells,
-                    shares["right"].upper(),
-                    str(needed),
-                    str(shares["quick_n"] or "none"),
+                    shares["right"].upper() if is_run else "not run",
+                    str(needed) if is_run else "-",
+                    str(shares["quick_n"] or "none") if is_run else "-",
                 ]
             )
         table(rows, "  ")

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from prereg.engine.decide import Trace
+from prereg.engine.decide import DISAGREEMENT, Trace
 from prereg.engine.models import standardised
 from prereg.errors import listing, quoted
-from prereg.evidence.verdicts import VERDICTS
 from prereg.formula.sheet import Sheet, Step
 from prereg.formula.show import show
 from prereg.plan.model import Rule, Test
@@ -57,21 +56,6 @@ def about_rule(trace: Trace, test: Test, rule: Rule) -> Iterator[str]:
         )
 
 
-def about_rounding(trace: Trace, rounded: Trace) -> Iterator[Notice]:
-    """`rounded` holds the same study with its statistics at the ends of their rounding."""
-    for key, test in trace.plan.tests.items():
-        own, others = trace.tests[key], rounded.tests[key]
-        changed = set(others.verdict[others.status == 0].tolist()) - {own.verdict[0]}
-        if changed and own.status[0] == 0:
-            yield Notice(
-                "An SE was worked out from a rounded estimate and statistic, and unrounded figures "
-                f"could give the verdict {listing([VERDICTS[x] for x in sorted(changed)], 'or')}. "
-                "Give them with more digits, or give the SE.",
-                test.place.brief,
-                key,
-            )
-
-
 def about_study(trace: Trace, tests: Mapping[str, TestResult]) -> Iterator[Notice]:
     plan = trace.plan
     for difference, *pair in plan.untested:
@@ -83,6 +67,13 @@ def about_study(trace: Trace, tests: Mapping[str, TestResult]) -> Iterator[Notic
                 plan.quantities[difference].place.brief,
             )
     for key, quantity in plan.quantities.items():
+        if quantity.kind == "combined" and trace.disagrees(key)[0]:
+            yield Notice(
+                f"The parts of {quoted(key)} disagree by more than chance allows (Cochran's Q, "
+                f"p < {DISAGREEMENT}). They don't estimate one effect, so their combination can't "
+                "give evidence for H0.",
+                quantity.place.brief,
+            )
         sizes = [(x, trace.sheet.get(f"{x}.df", trace.sheet.get(f"{x}.n"))) for x in quantity.terms]
         small = [part for part, size in sizes if size is not None and size < _SMALL_DF]
         if quantity.kind == "combined" and small:

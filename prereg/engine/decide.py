@@ -11,11 +11,12 @@ import numpy as np
 
 from prereg import limits
 from prereg.engine.estimates import Layout
+from prereg.evidence import intervals
 from prereg.evidence.densities import Real
 from prereg.evidence.jzs import log_jzs
 from prereg.evidence.marginal import log_bf
 from prereg.evidence.models import shape_of
-from prereg.evidence.shape import Shape, take
+from prereg.evidence.shape import MOSTLY, Shape, take
 from prereg.evidence.verdicts import H0, H1, NOT_RUN, UNRESOLVED, VERDICTS, bf_from_log
 from prereg.formula.evaluate import is_true
 from prereg.formula.labels import Labels
@@ -25,6 +26,8 @@ from prereg.plan.model import Mediation, Rule, Test
 from prereg.plan.rules import conditions
 
 MEDIATIONS = ("none", "full", "partial", "at-least-partial", "inconclusive")
+# The parts of a combination plainly disagree if Cochran's Q has a p below this.
+DISAGREEMENT = 0.01
 
 
 class Status(IntEnum):
@@ -36,6 +39,7 @@ class Status(IntEnum):
     OUT_OF_RANGE = 5
     INSIDE_H0 = 6
     WRONG_SIGN = 7
+    PARTS_DISAGREE = 8
 
 
 class Decision(NamedTuple):
@@ -54,7 +58,7 @@ class Trace:
         self, layout: Layout, sheet: Sheet, size: int = 1, blocked: Collection[str] = ()
     ) -> None:
         self.layout, self.plan, self.sheet, self.size = layout, layout.plan, sheet, size
-        self.computed = 0
+        self.blocked, self.computed = blocked, 0
         self.tests: dict[str, Decision] = {}
         for key in self.plan.sequence:
             test = self.plan.tests[key]
@@ -78,6 +82,16 @@ class Trace:
         for other, wanted in test.requires.items():
             met &= self.meets(other, wanted)
         return met
+
+    def disagrees(self, *combined: str) -> Real:
+        """Return whether the parts of any of these combinations plainly disagree."""
+        found = np.zeros(self.size, bool)
+        for key in (f"{name}.heterogeneity.p" for name in combined):
+            found |= self.sheet.get(key, 1.0) < DISAGREEMENT
+        return found
+
+    def rests_on_disagreement(self, test: Test) -> Real:
+        return self.disagrees(*self.plan.quantities[test.effect].combines)
 
     def holds(self, rule: Rule, condition: str) -> Real:
         formula = fill(condition, **{key: f"{rule.key}.{key}" for key in rule.parameters})
@@ -122,8 +136,7 @@ class Trace:
         out[rows] = log_bf(z[rows], take(df, rows), h1, h0)
         self.computed += rows.size
         if h0:
-            low, high = h0.bulk()
-            inside = h1.share_above(low) - h1.share_above(high) > 0.5
+            inside = h1.share_inside(h0) > MOSTLY
             status[rows[np.broadcast_to(inside, rows.size)]] = Status.INSIDE_H0
 
     def _jzs(self, test: Test, rule: Rule, status: Real, out: Real) -> None:
@@ -154,6 +167,9 @@ class Trace:
         if directional and (verdict == H1).any():
             wrong = (verdict == H1) & (test.sign * self.sheet[test.effect] < 0)
             status[wrong & (status == 0)] = Status.WRONG_SIGN
+        if self.plan.quantities[test.effect].combines:
+            barred = (verdict == H0) & (status == Status.DECIDED) & self.rests_on_disagreement(test)
+            status[barred] = Status.PARTS_DISAGREE
         verdict[status != Status.DECIDED] = UNRESOLVED
         verdict[status == Status.NOT_REQUIRED] = NOT_RUN
         return Decision(verdict, status, value, chosen)
@@ -171,6 +187,12 @@ class Trace:
             for end in ("lower", "upper")
         ]
         return [self._filled(self.sheet[key]) for key in keys]
+
+    def conclusion(self, test: Test) -> Real:
+        """Return which rule of inference by intervals applies, as an index into its CONCLUSIONS."""
+        found = intervals.conclusion(*self.interval(test))
+        barred = (found != intervals.REJECT_NULL) & self.rests_on_disagreement(test)
+        return np.where(barred, intervals.SUSPEND, found)
 
     def opposite(self, test: Test) -> Real:
         """Whether the 95% interval lies wholly on the side that wasn't predicted."""

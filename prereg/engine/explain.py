@@ -8,10 +8,12 @@ from prereg.engine.decide import MEDIATIONS, Status, Trace
 from prereg.engine.log import Log
 from prereg.evidence import intervals
 from prereg.evidence.verdicts import bf_from_log
-from prereg.plan.model import Quantity, Test
+from prereg.plan.hypotheses import run_on_failure
+from prereg.plan.model import Plan, Quantity, Test
 from prereg.results import (
     Analysis,
     Estimate,
+    Heterogeneity,
     MediationResult,
     Notice,
     NullRegion,
@@ -28,11 +30,14 @@ def _estimate(trace: Trace, log: Log, quantity: Quantity, in_full: bool) -> Esti
     fields += ["sd", "lower", "upper", "t", "p", "r"] * in_full
     values = {"estimate": log.cite(key)} if key in layout else {}
     values |= {x: log.cite(f"{key}.{x}") for x in fields if f"{key}.{x}" in layout}
-    weights = None
+    weights = heterogeneity = None
     if quantity.kind == "combined" and math.isfinite(values.get("estimate", math.nan)):
         weights = {part: log.cite(f"{key}.weights.{part}") for part in quantity.terms}
+        q, p = log.cite(f"{key}.heterogeneity.q"), log.cite(f"{key}.heterogeneity.p")
+        heterogeneity = Heterogeneity(q, len(weights) - 1, p, bool(trace.disagrees(key)[0]))
     known = {field: value for field, value in values.items() if not math.isnan(value)}
-    return Estimate(_ORIGINS.get(quantity.kind, quantity.kind), weights=weights, **known)
+    origin = _ORIGINS.get(quantity.kind, quantity.kind)
+    return Estimate(origin, weights=weights, heterogeneity=heterogeneity, **known)
 
 
 def _null_region(trace: Trace, log: Log, test: Test, study: models.Standardised) -> NullRegion:
@@ -42,7 +47,7 @@ def _null_region(trace: Trace, log: Log, test: Test, study: models.Standardised)
         test.extras["null_region.lower"].place,
     )
     lower, upper = log.cite(f"{key}.lower"), log.cite(f"{key}.upper")
-    conclusion = intervals.CONCLUSIONS[intervals.conclusion(*trace.interval(test))[0]]
+    conclusion = intervals.CONCLUSIONS[trace.conclusion(test)[0]]
     span = f"[{{{key}.lower}}, {{{key}.upper}}]"
     how = f"[{{{effect}.lower}}, {{{effect}.upper}}] against {span}"
     log.words(f"{key}.conclusion", conclusion, how, place, "Dienes (2014), Figure 2")
@@ -50,7 +55,7 @@ def _null_region(trace: Trace, log: Log, test: Test, study: models.Standardised)
     value = None
     if low <= 0 <= high and max(-low, high) < 1e6:
         value = intervals.log_bf_outside(study.z, study.df or math.inf, study.h1, low, high)
-    if value is None:
+    if value is None or (value < 0 and trace.rests_on_disagreement(test)[0]):
         return NullRegion(lower, upper, conclusion, None, None)
     how = f"ln of posterior over prior odds outside {span}, under the H1 of {{{test.name}.bf}}"
     log.words(f"{key}.log_bf", value, how, place, "Dienes (2014), footnote 11")
@@ -84,7 +89,7 @@ def _in_depth(trace: Trace, log: Log, test: Test, result: TestResult) -> TestRes
             result = result._replace(
                 plausible=Plausible(low, high, found.low <= low and high <= found.high)
             )
-    start, bands = models.bands(log, test, study)
+    start, bands = models.bands(log, test, study, trace.rests_on_disagreement(test)[0])
     return result._replace(bands_from=start, bands=bands, curves=models.drawn(study, found))
 
 
@@ -118,6 +123,19 @@ def _test(trace: Trace, log: Log, test: Test, blocked: str | None) -> TestResult
     )
 
 
+def _with_voided(plan: Plan, tests: Mapping[str, TestResult]) -> dict[str, TestResult]:
+    """Return the results in the plan's order, each with the failed checks that cover it."""
+    voided: dict[str, list[str]] = {key: [] for key in plan.tests}
+    for key, check in plan.tests.items():
+        result = tests[key]
+        if result.passed is False and result.verdict != "not-run":
+            spared = run_on_failure(plan.tests, key, result.verdict)
+            for other in set(check.covers) - spared - {key}:
+                if tests[other].verdict != "not-run":
+                    voided[other].append(key)
+    return {key: tests[key]._replace(voided_by=voided[key]) for key in plan.tests}
+
+
 def explain(trace: Trace, log: Log, blocked: Mapping[str, str], in_depth: bool) -> Analysis:
     plan = trace.plan
     shown = {test.effect for test in plan.tests.values()}
@@ -144,4 +162,4 @@ def explain(trace: Trace, log: Log, blocked: Mapping[str, str], in_depth: bool) 
         log.words(f"{key}.conclusion", conclusion, how, mediation.place, "Dienes (2019), p. 373")
         mediations[key] = MediationResult(conclusion, mediation.paths)
     notices += cautions.about_study(trace, tests) if in_depth else ()
-    return Analysis(quantities, {key: tests[key] for key in plan.tests}, mediations, notices)
+    return Analysis(quantities, _with_voided(plan, tests), mediations, notices)

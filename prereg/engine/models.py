@@ -11,7 +11,7 @@ from prereg.evidence import curves, regions
 from prereg.evidence.densities import Real
 from prereg.evidence.notation import notation_parts
 from prereg.evidence.shape import Shape, facing_right
-from prereg.evidence.verdicts import H1, UNRESOLVED, VERDICTS, bf_from_log
+from prereg.evidence.verdicts import H0, H1, UNRESOLVED, VERDICTS, bf_from_log
 from prereg.formula.parse import fill
 from prereg.formula.sheet import Step
 from prereg.formula.show import show
@@ -86,6 +86,11 @@ def reason(trace: Trace, log: Log, test: Test, rules: tuple[Rule, ...], status: 
             return "The estimate, its SE and the models differ absurdly in size. Check their units."
         case Status.INSIDE_H0:
             return "Most of H1 lies inside H0, so the two make nearly the same claim."
+        case Status.PARTS_DISAGREE:
+            return (
+                "B favours H0, but the estimates that are combined disagree (Cochran's Q). Effects "
+                "that cancel out are no evidence that there is none."
+            )
         case Status.WRONG_SIGN:
             return (
                 "B favours H1, but the estimate has the sign that wasn't predicted. H1 only fits "
@@ -170,12 +175,13 @@ def weighed(
     return Alternative(verdict, why, bf_from_log(value), value, h1, found)
 
 
-def bands(log: Log, test: Test, study: Standardised) -> tuple[float, list[Band]]:
+def bands(log: Log, test: Test, study: Standardised, h0_barred: bool) -> tuple[float, list[Band]]:
     """Which estimates would have given each verdict, with the SE and the models as they were."""
     found = curves.bands(study.z, study.df, study.h1, study.h0, test.threshold)
     merged: list[Band] = []
     for low, high, verdict in found[:: 1 if study.unit > 0 else -1]:
         wrong = verdict == H1 and high <= 0 and test.predict != "either"
+        wrong |= verdict == H0 and h0_barred
         band = Band(
             max(low * study.unit, high * study.unit), VERDICTS[UNRESOLVED if wrong else verdict]
         )

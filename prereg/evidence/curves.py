@@ -7,7 +7,7 @@ import numpy as np
 from prereg.evidence import roots
 from prereg.evidence.densities import Real
 from prereg.evidence.marginal import log_bf, log_likelihood
-from prereg.evidence.regions import Family
+from prereg.evidence.regions import Family, log_distinct
 from prereg.evidence.shape import Shape
 from prereg.evidence.verdicts import Threshold
 
@@ -44,7 +44,12 @@ def bf_by_size(
     grid = np.concatenate([np.arange(-47, 48, 0.625) / 10, np.linspace(low, high, 41)])
     marked = np.append(knots, 0.0)
     clear = np.abs(grid[:, None] - marked).min(axis=1) > 0.005
-    k = np.exp(np.union1d(np.round(grid[clear], 2), marked))
+    logs = np.union1d(np.round(grid[clear], 2), marked)
+    if h0 is not None:
+        # Where H1 is mostly inside H0 there is no verdict, so the curve ends.
+        least, most = log_distinct(models, h0, 1)[:, 0]
+        logs = logs[(logs >= least - 1e-6) & (logs <= most + 1e-6)]
+    k = np.exp(logs)
     return models.base + k * models.unit, log_bf(z, df, models.at(k), h0)
 
 

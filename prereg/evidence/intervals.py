@@ -7,7 +7,7 @@ from prereg.evidence.marginal import log_overlap
 from prereg.evidence.shape import Shape
 
 CONCLUSIONS = ("accept-null", "reject-null", "reject-positive", "reject-negative", "suspend")
-REJECT_NULL = CONCLUSIONS.index("reject-null")
+REJECT_NULL, SUSPEND = CONCLUSIONS.index("reject-null"), CONCLUSIONS.index("suspend")
 
 
 def conclusion(lower: Real, upper: Real, low: Real, high: Real) -> Real:

@@ -8,13 +8,14 @@ from prereg.evidence import roots
 from prereg.evidence.densities import Real, log_difference
 from prereg.evidence.marginal import log_bf, log_likelihood
 from prereg.evidence.models import PARAMETERS
-from prereg.evidence.shape import Shape, take
+from prereg.evidence.shape import MOSTLY, Shape, take
 from prereg.evidence.verdicts import Threshold
 
 # The scan, in ln(size): close where B turns, and far apart where it follows a power law.
 _CLOSE = np.linspace(0, 1, 22)
 _BELOW = np.array([-21.0, -12.0, -7.0, -4.5])
 _ABOVE = np.array([4.5, 7.0, 11.0, 18.0, 28.0])
+_FAR_AND_NEAR = np.r_[-150:-10:10, -10:-3, np.arange(-30, 31) / 10, 4:11, 20:151:10]
 _ROWS_AT_ONCE = 2_000
 
 
@@ -99,6 +100,30 @@ def _log_stretches(z: Real, df: Real, models: Family, above: Real, below: Real) 
     return np.array([low, high])
 
 
+def log_distinct(models: Family, h0: Shape, size: int) -> Real:
+    """Return the least and greatest ln k, around 0, at which H1 isn't mostly inside H0.
+
+    If the registered model itself is, there is no verdict for a region to hold, and so no bound.
+    """
+
+    def inside(x: Real, rows: Real) -> Real:
+        return models.at(np.exp(x), rows).share_inside(h0.take(rows))
+
+    each = np.arange(size)
+    x = np.tile(_FAR_AND_NEAR, (size, 1))
+    with np.errstate(all="ignore"):
+        y = inside(x.ravel(), each.repeat(x.shape[1])).reshape(x.shape)
+    barred = (y > MOSTLY) & ~(y[:, _FAR_AND_NEAR == 0] > MOSTLY)
+    bounds = np.array([np.full(size, -np.inf), np.full(size, np.inf)])
+    for bound, inwards in zip(bounds, (1, -1), strict=True):
+        side = barred & (inwards * x < 0)
+        rows = np.flatnonzero(side.any(axis=1))
+        nearest = np.where(side, np.abs(x), np.inf)[rows].argmin(axis=1)
+        pair, level = np.array([nearest, nearest + inwards]), np.full(rows.size, MOSTLY)
+        bound[rows] = roots.crossing(inside, rows, level, x[rows, pair], y[rows, pair])
+    return bounds
+
+
 def log_limits(
     z: Real, df: Real, models: Family, threshold: Threshold, h0: Shape | None = None
 ) -> Real:
@@ -110,9 +135,12 @@ def log_limits(
     for start in range(0, z.size, _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         some = Family(models.model.take(rows), *(take(value, rows) for value in models[1:]))
-        parts.append(
-            _log_stretches(z[rows], take(df, rows), some, above + shift[rows], below + shift[rows])
+        own = _log_stretches(
+            z[rows], take(df, rows), some, above + shift[rows], below + shift[rows]
         )
+        if h0 is not None:
+            own = np.clip(own, *log_distinct(some, h0.take(rows), own.shape[1]))
+        parts.append(own)
     with np.errstate(divide="ignore"):
         return np.logaddexp(np.log(models.base), np.hstack(parts) + np.log(models.unit))
 

@@ -7,6 +7,9 @@ import numpy as np
 from prereg import limits
 from prereg.evidence.densities import Real, anywhere, log_cdf, log_pdf
 
+# H1 and H0 make nearly the same claim if more than this share of H1 lies inside H0.
+MOSTLY = 0.5
+
 
 class Shape(NamedTuple):
     """A uniform from `start` to `start + width` if `flat`, else a bell.
@@ -48,6 +51,11 @@ class Shape(NamedTuple):
             return np.clip((self.start + self.width - effect) / self.width, 0, 1)
         edge = np.maximum(effect, 0) if self.cut else effect
         return np.exp(log_cdf((self.start - edge) / self.width, self.df) - self.log_kept())
+
+    def share_inside(self, other: "Shape") -> Real:
+        """Return the share of this model that lies in the bulk of another."""
+        low, high = other.bulk()
+        return self.share_above(low) - self.share_above(high)
 
     def bulk(self) -> tuple[Real, Real]:
         """The rough least and greatest effect: 2 SDs, or 7 Cauchy scales (Dienes 2019, Box 1)."""

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import special
 
 from prereg.evidence.densities import Real, anywhere, t_quantile, two_sided_p
-from prereg.formula.labels import Labels, aligned, as_labels
+from prereg.formula.labels import Labels, Mixed, aligned, as_labels, as_mixed
 from prereg.formula.parse import FormulaError
 from prereg.formula.show import show
 from prereg.formula.tree import Expr
@@ -36,7 +36,8 @@ _ARITHMETIC: dict[str, Callable[..., Real]] = {
     "/": np.divide,
     "^": lambda base, power: np.power(base, power) + 0 * base + 0 * power,
     "negate": np.negative,
-    # The next two appear only in prereg's own steps.
+    # The next three appear only in prereg's own steps.
+    "chi_square_p": lambda statistic, df: special.chdtrc(df, statistic),
     "t_quantile": t_quantile,
     "two_sided_p": two_sided_p,
     **{key: entry[0] for key, entry in FUNCTIONS.items()},
@@ -54,6 +55,8 @@ _COMPARISONS = {
 def unknown(value: Real) -> Real:
     if isinstance(value, Labels):
         return value.codes < 0
+    if isinstance(value, Mixed):
+        return np.isnan(value.numbers) & unknown(value.text)
     return np.False_ if np.asarray(value).dtype == bool else np.isnan(value)
 
 
@@ -84,6 +87,13 @@ def choose(true: Real, then: Real, otherwise: Real, doubt: Real = False) -> Real
     if isinstance(then, Labels) or isinstance(otherwise, Labels):
         (first, second), levels = aligned([then, otherwise])
         return Labels(np.where(doubt, -1, np.where(true, first, second)), levels)
+    if isinstance(then, Mixed) or isinstance(otherwise, Mixed):
+        one, other = as_mixed(then), as_mixed(otherwise)
+        return Mixed(
+            choose(true, one.numbers, other.numbers, doubt),
+            choose(true, one.text, other.text, doubt),
+            np.where(true, one.origins, other.origins),
+        )
     return np.where(doubt, np.nan, np.where(true, then, otherwise))
 
 
@@ -99,14 +109,23 @@ class Evaluator:
     def call(self, expr: Expr, live: Real) -> Real:
         raise NotImplementedError
 
-    def undefined(self, expr: Expr, rows: Real) -> None:
-        """Told where good inputs have no answer, as in log(0). The result there is missing."""
+    def undefined(self, expr: Expr, result: Real, rows: Real) -> Real:
+        """Return the result, given `rows` in which good inputs have no answer, as in log(0)."""
+        return np.where(np.isfinite(result), result, np.nan)
 
-    def among(self, column: Labels, expr: Expr) -> Real:
-        """Whether each level is on the right of `in`."""
-        wanted = {level for arg in expr.args[1].args for level in as_labels(self.value(arg)).levels}
-        self.compared(column, wanted, expr.args[0])
-        return column.among(wanted)
+    def numbers_of(self, column: Mixed, expr: Expr, live: Real) -> Real:
+        """Return a column's numbers, or refuse if a live row has only text."""
+        raise NotImplementedError
+
+    def among(self, column: Real, expr: Expr, live: Real) -> Real:
+        """Return whether each value is on the right of `in`."""
+        left, listed = expr.args
+        wanted = {level for arg in listed.args for level in as_labels(self.value(arg)).levels}
+        if isinstance(column, Mixed) and all(arg.op == "number" for arg in listed.args):
+            column = self.numbers_of(column, left, live)
+        labels = as_labels(column, wanted)
+        self.compared(labels, wanted, left)
+        return labels.among(wanted)
 
     def compared(self, column: Labels, wanted: set[str], expr: Expr) -> None:
         """Told which levels a column was searched for."""
@@ -120,6 +139,8 @@ class Evaluator:
 
     def condition(self, expr: Expr, live: Real = True) -> Real:
         value = self.value(expr, live)
+        if isinstance(value, Mixed):
+            return self.numbers_of(value, expr, live)
         if isinstance(value, Labels):
             raise FormulaError(
                 f"uses {show(expr)} as a number, but it is text",
@@ -133,7 +154,7 @@ class Evaluator:
             case "number":
                 return np.float64(expr.value)
             case "text":
-                return Labels(np.int64(0), (expr.value,))
+                return Labels(np.array(0), (expr.value,))
             case "name":
                 return self.lookup(expr.value)
             case "not":
@@ -153,10 +174,10 @@ class Evaluator:
             case "compare":
                 sides = [(arg, self.value(arg, live)) for arg in args]
                 pairs = zip(expr.value, sides, sides[1:], strict=False)
-                return reduce(_both, [self._compare(*pair) for pair in pairs])
+                return reduce(_both, [self._compare(*pair, live) for pair in pairs])
             case "in":
-                column = as_labels(self.value(args[0], live))
-                return _truth(self.among(column, expr), unknown(column))
+                column = self.value(args[0], live)
+                return _truth(self.among(column, expr, live), unknown(column))
         function = _ARITHMETIC.get(expr.value if expr.op == "call" else expr.op)
         if function is None:
             return self.call(expr, live)
@@ -165,11 +186,30 @@ class Evaluator:
         lost = ~np.isfinite(result)
         if not anywhere(lost):
             return result
-        self.undefined(expr, lost & live & ~reduce(np.logical_or, map(np.isnan, inputs)))
-        return np.where(lost, np.nan, result)
+        missing = reduce(np.logical_or, map(np.isnan, inputs))
+        return self.undefined(expr, result, lost & live & ~missing)
 
-    def _compare(self, sign: str, left: tuple[Expr, Real], right: tuple[Expr, Real]) -> Real:
-        (a_expr, a), (b_expr, b) = left, right
+    def _side(
+        self, side: tuple[Expr, Real], other: tuple[Expr, Real], sign: str, live: Real
+    ) -> Real:
+        """Return one side of a comparison as numbers or as text, whichever the other calls for."""
+        (expr, value), (other_expr, other_value) = side, other
+        if not isinstance(value, Mixed):
+            return value
+        if sign not in ("==", "!=") or not isinstance(other_value, Labels | Mixed):
+            return self.numbers_of(value, expr, live)
+        if other_expr.op == "text":
+            return as_labels(value, [other_expr.value])
+        if isinstance(other_value, Mixed) or isinstance(other_value.as_numbers(), np.ndarray):
+            # Two columns of codes are compared by their codes, whatever their labels.
+            return choose(np.isnan(value.numbers), value.text, value.numbers)
+        return as_labels(value)
+
+    def _compare(
+        self, sign: str, left: tuple[Expr, Real], right: tuple[Expr, Real], live: Real
+    ) -> Real:
+        a_expr, a = left[0], self._side(left, right, sign, live)
+        b_expr, b = right[0], self._side(right, left, sign, live)
         doubt = unknown(a) | unknown(b)
         # Unless it is compared with quoted text, the cell 0.50 is the number 0.5.
         numbers = [x.as_numbers() if isinstance(x, Labels) else x for x in (a, b)]

@@ -1,49 +1,72 @@
-"""A column of text, held as small whole numbers and the levels that they stand for."""
+"""Columns that aren't plain numbers: text, and numbers that have text among them or on them."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from prereg.arrays import Bools, Floats, Integers
 from prereg.evidence.densities import Real
 from prereg.numerals import read_number
 
 
 class Labels(NamedTuple):
-    """`codes` index `levels`. A code of -1 is a missing value."""
+    """Text, as small whole numbers. `codes` index `levels`, and -1 is a missing value."""
 
-    codes: Real
+    codes: Integers
     levels: tuple[str, ...]
 
     def mapped(self, values: Sequence[object], missing: object) -> Real:
-        """An array with `values[i]` wherever the level is i."""
+        """Return an array with `values[i]` wherever the level is i."""
         return np.array([*values, missing])[self.codes]
 
-    def among(self, wanted: Collection[str]) -> Real:
-        return self.mapped([level in wanted for level in self.levels], False)
+    def among(self, wanted: Collection[str]) -> Bools:
+        return np.array([*(level in wanted for level in self.levels), False])[self.codes]
 
-    def as_numbers(self) -> Real:
-        """The numbers that the levels spell, or the labels again if any is not a number."""
+    def as_numbers(self) -> "Floats | Labels":
+        """Return the numbers that the levels spell, or the labels again if one isn't a number."""
         numbers = [read_number(level) for level in self.levels]
         return self if None in numbers else self.mapped(numbers, np.nan)
 
     def renamed(self, names: Sequence[str | None]) -> "Labels":
-        """Gives each level a new name, merging those that match. None makes a level missing."""
+        """Give each level a new name, merging those that match. None makes a level missing."""
         index = {new: i for i, new in enumerate(dict.fromkeys(n for n in names if n is not None))}
         if len(index) == len(names):
             return Labels(self.codes, tuple(index))
-        codes = [-1 if new is None else index[new] for new in names]
-        return Labels(self.mapped(codes, -1), tuple(index))
+        codes = np.array([*(-1 if new is None else index[new] for new in names), -1], np.int32)
+        return Labels(codes[self.codes], tuple(index))
+
+
+class Mixed(NamedTuple):
+    """Cells that stay text until a formula needs them as numbers.
+
+    A row with both a number and text is a labelled code. One with text alone isn't a number, and
+    `origins` says which cell of which file it came from.
+    """
+
+    numbers: Floats
+    text: Labels
+    origins: Integers
+
+    @property
+    def only_text(self) -> Bools:
+        return np.isnan(self.numbers) & (self.text.codes >= 0)
 
 
 def label_of(value: float) -> str:
+    """Return a number as the level that it stands for."""
     return f"{value + 0.0:.15g}"
 
 
-def as_labels(value: Real) -> Labels:
-    if isinstance(value, Labels):
+def as_mixed(value: Real) -> Mixed:
+    """Return a column of numbers as one that could hold text."""
+    if isinstance(value, Mixed):
         return value
     numbers = np.asarray(value, float)
+    return Mixed(numbers, Labels(np.full(numbers.shape, -1), ()), np.zeros(numbers.shape, np.int64))
+
+
+def _number_labels(numbers: Floats) -> Labels:
     known = ~np.isnan(numbers)
     whole = np.clip(np.where(known, numbers, -1), -1, 2**16).astype(np.int32)
     if numbers.ndim and ((whole == numbers) & (whole >= 0) == known).all():
@@ -57,8 +80,20 @@ def as_labels(value: Real) -> Labels:
     return Labels(codes, tuple(names)).renamed(names)
 
 
-def aligned(columns: Sequence[Real]) -> tuple[list[Real], tuple[str, ...]]:
-    """The codes of several columns, against one list of levels."""
+def as_labels(value: Real, sought: Collection[str] = ()) -> Labels:
+    """Return any column as text. A labelled code is its label, unless only the code is `sought`."""
+    if isinstance(value, Labels):
+        return value
+    if not isinstance(value, Mixed):
+        return _number_labels(np.asarray(value, float))
+    numbers = _number_labels(value.numbers)
+    by_code = (value.text.codes < 0) | (numbers.among(sought) & ~value.text.among(sought))
+    (codes, texts), levels = aligned([numbers, value.text])
+    return Labels(np.where(by_code, codes, texts), levels)
+
+
+def aligned(columns: Sequence[Real]) -> tuple[list[Integers], tuple[str, ...]]:
+    """Return the codes of several columns against one list of levels, and that list."""
     labels = [as_labels(column) for column in columns]
     levels = tuple(dict.fromkeys(level for each in labels for level in each.levels))
     index = {level: i for i, level in enumerate(levels)}

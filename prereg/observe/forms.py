@@ -12,6 +12,11 @@ from prereg.plan.model import Quantity
 
 STATISTICS = ("t", "F", "z", "p")
 FILE_KEYS = ("files", "sheet", "separator", "decimal", "encoding")
+# Each of these answers a question about the data.
+ANSWER_KEYS = (
+    *("other_files", "uneven_rows", "summary_rows", "repeats", "ids", "spellings"),
+    *("missing", "real", "undefined", "absent", "unmatched_ids"),
+)
 _MEASURES = {"r": "fisher-z", "counts": "log-odds-ratio", "odds_ratio": "log-odds-ratio"}
 _POINTS = ("estimate", "mean", *_MEASURES)
 _FROM_STATISTIC = "Dienes (2014): SE = estimate / t"
@@ -49,7 +54,7 @@ class Summary:
     def _allowed(self) -> bool:
         fields, name, measure = self.fields, quoted(self.name), self.quantity.measure
         for key in fields:
-            if key in FILE_KEYS:
+            if key in (*FILE_KEYS, *ANSWER_KEYS):
                 return self.fail(key, f"{name} isn't a table.", f"Remove {quoted(key)}.")
             if _MEASURES.get(key, measure) != measure:
                 return self.fail(
@@ -61,7 +66,7 @@ class Summary:
             return self.fail("", f"{name} has no estimate.", 'Add "estimate" or "mean".')
         if "r" in fields and ("n" not in fields or fields["n"].value < 4):
             return self.fail("r", f"the SE of {name} needs n.", "Give n, of 4 or more.")
-        if "F" in fields and "df" in fields and fields["df"].value == 1:
+        if "F" in fields and "df" in fields and fields["df"].value < 2:
             return self.fail(
                 "df", "this looks like the first df of F.", "For F(1, 98), write df: 98."
             )

@@ -1,6 +1,7 @@
 """Reads the observations, from YAML, a table or Python data, and writes them back."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,13 +9,15 @@ from typing import NamedTuple
 from prereg.document.loader import load
 from prereg.document.node import Node, from_data
 from prereg.document.schema import load_schema, typed, validate
-from prereg.errors import Place, Problem, Problems, refuse
-from prereg.files import read_text
+from prereg.errors import WORKBOOKS, Place, Problem, Problems, refuse
+from prereg.files import CARRIED, read_text
+from prereg.measured import DataRecord
 from prereg.plan.model import Plan, Quantity
-from prereg.results import Json, to_json
+from prereg.plan.scope import ATTRIBUTES
+from prereg.results import to_json
 
-CARRIED = "measured-earlier"
-TABLES = (".csv", ".tsv", ".txt", ".xlsx")
+YAML = (".yaml", ".yml", ".json")
+TABLES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 
 
 class Observations(NamedTuple):
@@ -24,6 +27,7 @@ class Observations(NamedTuple):
     entries: Mapping[str, Node]
     folder: Path = Path()
     notes: Sequence[Problem] = ()
+    path: Path | None = None
 
     @property
     def name_files(self) -> bool:
@@ -53,16 +57,18 @@ def from_file(path: Path) -> Observations:
 
         problems = Problems()
         return _checked(summary_table(path, problems), problems)
-    if path.suffix.lower() not in (".yaml", ".yml", ".json") and path.is_file():
+    if path.suffix.lower() not in YAML and path.is_file():
         raise refuse(
             Place(str(path)),
             "observations are read from .yaml, .csv, .tsv or .xlsx files.",
             "Save it as one of those. A raw data file is named inside observed.yaml.",
         )
-    return from_text(read_text(path), str(path), path.parent)
+    return from_text(read_text(path), str(path), path.parent)._replace(
+        path=Path(os.path.normpath(path))
+    )
 
 
-def _quoted(text: str) -> str:
+def quoted_scalar(text: str) -> str:
     """A YAML string, with anything invisible escaped."""
     escaped = json.dumps(text, ensure_ascii=False)
     return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in escaped)
@@ -73,17 +79,21 @@ def _flow(node: Node) -> str:
         return "{" + ", ".join(f"{key}: {_flow(x)}" for key, x in node.value.items()) + "}"
     if isinstance(node.value, list):
         return "[" + ", ".join(map(_flow, node.value)) + "]"
-    return _quoted(node.value) if isinstance(node.value, str) else node.text.strip("“”‘’").strip()
+    return (
+        quoted_scalar(node.value)
+        if isinstance(node.value, str)
+        else node.text.strip("“”‘’").strip()
+    )
 
 
-def as_summaries(observations: Observations, measured: Json | None) -> str:
+def as_summaries(observations: Observations, measured: DataRecord | None) -> str:
     """The observations as a report carries them: digits as typed, and no comments or paths.
 
     Each entry keeps its line where it can, since the derivation log cites it.
     """
     lines: list[str] = []
     for key, node in observations.entries.items():
-        if key != CARRIED and "files" not in node.fields:
+        if key != CARRIED and not node.fields.keys() & {"files", "ids"}:
             lines += [""] * (min(node.start.line, len(lines) + 100) - 1 - len(lines))
             lines.append(f"{key}: {_flow(node)}")
     if measured is not None:
@@ -108,7 +118,7 @@ def wanted_precision(plan: Plan) -> dict[str, set[str]]:
         if key in steps and key not in seen:
             seen.add(key)
             wanted += steps[key].inputs()
-        elif owner in fields and key not in steps:
+        elif owner in fields and key not in steps and field in ("", *ATTRIBUTES):
             fields[owner].add(field)
     return {
         key: fields[key] - {""}
@@ -125,9 +135,9 @@ def _blank(quantity: Quantity, fields: set[str]) -> str:
     return "{" + ", ".join(f"{key}: ?" for key in keys) + "}" if fields else "?"
 
 
-def blank_form(plan: Plan) -> str:
-    """What the observations file must hold, ready to fill in."""
-    lines = []
+def blank_lines(plan: Plan) -> dict[str, str]:
+    """Return the line that the observations need for each name, ready to fill in."""
+    lines = {}
     stop_on = plan.sampling.stop_on if plan.sampling else ()
     counted = {root for key in stop_on for root in plan.quantities[plan.tests[key].effect].roots}
     for key, fields in wanted_precision(plan).items():
@@ -135,6 +145,6 @@ def blank_form(plan: Plan) -> str:
         fields |= {"n"} if key in counted else set()
         about = [quantity.label] * (quantity.label != key) + [quantity.unit] * bool(quantity.unit)
         note = "  # " + " ".join(", ".join(about).split()) if about else ""
-        lines.append(f"{key}: {_blank(quantity, fields).replace('?', '___')}{note}")
-    lines += [f"{key}: {{files: ___}}" for key, t in plan.raw.tables.items() if not t.sources]
-    return "\n".join(lines)
+        lines[key] = f"{key}: {_blank(quantity, fields).replace('?', '___')}{note}"
+    tables = [key for key, table in plan.raw.tables.items() if not table.sources]
+    return lines | {key: f"{key}: {{files: ___}}" for key in tables}

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 
 from prereg.errors import Problems, quoted, suggest
+from prereg.files import CARRIED, TOTAL
 from prereg.observe.forms import Summary
-from prereg.observe.observations import CARRIED, Observations, wanted_precision
+from prereg.observe.observations import Observations
 from prereg.plan.model import Plan
 
 _FIXED = {
@@ -19,7 +20,8 @@ def takes(plan: Plan) -> set[str]:
     """The names that a plan's observations may hold."""
     quantities = plan.quantities.values()
     names = {q.name for q in quantities if q.kind == "observed" or q.precision == "given"}
-    return names | {key for key, table in plan.raw.tables.items() if not table.sources} | {CARRIED}
+    names |= {key for key, table in plan.raw.tables.items() if len(table.sources) != 1}
+    return names | {CARRIED, TOTAL}
 
 
 def summaries_for(
@@ -40,12 +42,8 @@ def summaries_for(
                 "Remove it. The observations can't change how the analysis is done.",
             )
         else:
-            remedy = suggest(key, sorted(allowed - {CARRIED}))
+            remedy = suggest(key, sorted(allowed - {CARRIED, TOTAL}))
             problems.error(
                 node.start, f"{quoted(key)} isn't something that the plan observes.", remedy
             )
     return found
-
-
-def missing_names(plan: Plan, observations: Observations) -> list[str]:
-    return [key for key in wanted_precision(plan) if key not in observations.entries]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from prereg.document.loader import load
 from prereg.document.node import Node
 from prereg.document.schema import Path, load_schema, typed, validate
-from prereg.errors import Problems, in_order, refuse
+from prereg.errors import InputError, Problems, in_order, refuse
 from prereg.plan.columns import with_columns
 from prereg.plan.expand import expand
 from prereg.plan.hypotheses import build_mediations, build_tests, untested_differences
@@ -14,6 +14,8 @@ from prereg.plan.quantities import build_quantities
 from prereg.plan.sampling import build_design, build_sampling
 from prereg.plan.scope import Scope, Skip
 from prereg.plan.tables import build_raw
+from prereg.plan.units import check_units
+from prereg.plan.usage import with_usage
 
 _SECTIONS = ("quantities", "tests", "mediations", "tables", "models", "analysis_sets")
 
@@ -64,10 +66,12 @@ def build_plan(text: str, file: str) -> Plan:
         if "sampling" in root.fields:
             sampling = build_sampling(scope, root.fields["sampling"], tests)
     design = root.fields.get("design")
-    groups, scenarios = build_design(scope, design, sampling) if design else ({}, {})
+    groups, scenarios = build_design(scope, design, sampling, raw) if design else ({}, {})
+    check_units(scope, tests)
     if len(raw.tables) == len(declared["tables"]):
-        raw = with_columns(scope, raw)
-    problems.raise_errors()
+        raw = with_columns(scope, with_usage(scope, raw))
+    if problems.failed:
+        raise InputError([*problems, *(flaw.problem for flaw in scope.flaws)])
     return Plan(
         file=file,
         text=text,
@@ -87,4 +91,5 @@ def build_plan(text: str, file: str) -> Plan:
         scenarios=scenarios,
         raw=raw,
         warnings=tuple(in_order(problems)),
+        flaws=tuple(scope.flaws),
     )

@@ -128,7 +128,7 @@ def _measured_needs(tracer: _Tracer, raw: RawPlan) -> None:
     for quantity in tracer.scope.quantities.values():
         if estimator := quantity.estimator:
             needs = tracer.wanted[estimator.table]
-            for expr in (*estimator.scores, *([estimator.where] if estimator.where else [])):
+            for expr in estimator.formulas:
                 tracer.formula(needs, expr, "number", quantity.place)
                 tracer.members(tables_used(expr), quantity.place)
             if estimator.factor:
@@ -141,6 +141,16 @@ def _measured_needs(tracer: _Tracer, raw: RawPlan) -> None:
                 need = Need("label" if text else "number", model.place)
                 _add(tracer.wanted[model.table], column, need)
                 tracer.levels[column] |= model.coding.get(column, {}).keys()
+
+
+def _check_described(tracer: _Tracer, table: Table) -> None:
+    """Refuse a description of a column that is never read, which may be a slip of the pen."""
+    read = [*table.needs, *(f"{first} to {last}" for first, last in table.spans)]
+    for column, rule in table.columns.items():
+        tracer.levels[column] |= set(rule.levels)
+        if column not in read and not table.spans:
+            message = f'"columns" describes {quoted(column)}, which the plan doesn\'t use.'
+            tracer.scope.problems.error(table.place, message, suggest(column, read))
 
 
 def with_columns(scope: Scope, raw: RawPlan) -> RawPlan:
@@ -172,5 +182,6 @@ def with_columns(scope: Scope, raw: RawPlan) -> RawPlan:
                 for end in span:
                     _add(needs, end, need)
             tables[key] = table._replace(needs=needs, spans=spans)
+            _check_described(tracer, tables[key])
     levels = {key: frozenset(found) for key, found in tracer.levels.items() if found}
     return raw._replace(tables=tables, levels=levels)

@@ -10,6 +10,7 @@ from prereg.formula.show import show
 from prereg.formula.tree import Expr, name, total
 from prereg.plan import propagation
 from prereg.plan.model import Estimator, Quantity, RawPlan
+from prereg.plan.regression import lacking_margin, written
 from prereg.plan.scope import Scope, Skip
 from prereg.plan.scores import is_aggregate, score
 from prereg.plan.tables import participant_after
@@ -26,6 +27,9 @@ def _coefficient(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
     common = frozenset.intersection(*(formula.terms for formula in model.formulas))
     if term == {"(Intercept)"} or term == {"intercept"}:
         term = frozenset()
+        if not all(formula.fixed.intercept for formula in model.formulas):
+            message = f"a formula of {quoted(model.name)} has no intercept."
+            scope.flaw(("models", model.name), at.place, message, "Remove its 0.")
     elif term not in common:
         raise scope.fail(
             at,
@@ -37,6 +41,10 @@ def _coefficient(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
         if column in term or not all(column in each.predictors for each in model.formulas):
             message = f"{quoted(column)} isn't another predictor of {quoted(model.name)}."
             raise scope.fail(level, message, "Name one that interacts with the coefficient.")
+        for lacking in filter(None, (lacking_margin(x, [column]) for x in model.formulas)):
+            whole, margin = map(written, lacking)
+            message = f'"at" can\'t move {quoted(column)}: the model has {whole} without {margin}.'
+            scope.flaw(("models", model.name), level.place, message, f"Add {margin} to it.")
         coding = model.coding.get(column)
         if coding and level.text not in coding:
             message = f"{quoted(level.text)} isn't in the coding of {quoted(column)}."

@@ -78,8 +78,9 @@ def _test(scope: Scope, key: str, node: Node, root: Node) -> Test:
             f"{quoted(effect.name)} is fixed by the plan, so there is nothing to test.",
             "Test an observed or derived quantity.",
         )
-    if "passes_if" in node.fields and node.get("role") != "check":
-        scope.fail(node.fields["passes_if"], '"passes_if" is for checks.', "Add role: check.")
+    for setting in ("passes_if", "covers") if node.get("role") != "check" else ():
+        if setting in node.fields:
+            scope.fail(node.fields[setting], f'"{setting}" is for checks.', "Add role: check.")
     test = Test(
         name=key,
         place=node.start,
@@ -98,6 +99,7 @@ def _test(scope: Scope, key: str, node: Node, root: Node) -> Test:
         question=node.get("question", ""),
         interpretation=node.get("interpretation", {}),
         theory_at_risk=node.get("theory_at_risk", ""),
+        covers=tuple(scope.known(each, "tests") for each in node.each("covers")),
     )
     return without_double_counting(scope, test)
 
@@ -115,7 +117,20 @@ def build_tests(scope: Scope, root: Node) -> tuple[dict[str, Test], list[str]]:
     for key, node in nodes.items():
         with suppress(Skip):
             tests[key] = _test(scope, key, node, root)
-    return tests, scope.ordered({key: tests_used(test) for key, test in tests.items()}, nodes)
+    sequence = scope.ordered({key: tests_used(test) for key, test in tests.items()}, nodes)
+    for key, test in tests.items():
+        if test.role == "check" and "covers" not in nodes[key].fields:
+            others = [other for other, each in tests.items() if each.role != "check"]
+            tests[key] = test._replace(covers=tuple(others))
+    return tests, sequence
+
+
+def run_on_failure(tests: Mapping[str, Test], check: str, verdict: str) -> set[str]:
+    """Return the tests that the plan runs just because a check gave this verdict."""
+    found = {key for key, test in tests.items() if verdict in test.requires.get(check, ())}
+    while later := {key for key, x in tests.items() if x.requires.keys() & found} - found:
+        found |= later
+    return found
 
 
 def build_mediations(scope: Scope, nodes: Mapping[str, Node]) -> dict[str, Mediation]:

@@ -9,6 +9,9 @@ from prereg.evidence.verdicts import Threshold
 from prereg.formula.sheet import Step
 from prereg.formula.tree import Expr
 
+# Every table that is read has these two columns.
+FILE_NAME, ROW_NUMBER = "file_name", "row_number"
+
 
 class Estimator(NamedTuple):
     """How a quantity is measured. `kind` is mean, correlation, slope or model."""
@@ -22,6 +25,10 @@ class Estimator(NamedTuple):
     model: str = ""
     term: tuple[str, ...] = ()
     at: Mapping[str, float] = {}
+
+    @property
+    def formulas(self) -> tuple[Expr, ...]:
+        return self.scores if self.where is None else (*self.scores, self.where)
 
     @property
     def selection(self) -> tuple[str, str] | None:
@@ -40,7 +47,7 @@ class Quantity(NamedTuple):
     `precision` says where the SE comes from: own, inherited, propagated, given (by the
     observations, for a derived quantity) or none. `exact` means that the SE counts as known, so
     no df is needed. `terms` weighs the quantities of a linear formula, and `roots` are the observed
-    and measured quantities beneath it.
+    and measured quantities beneath it. `combines` are the combined ones, itself included.
     """
 
     name: str
@@ -56,6 +63,7 @@ class Quantity(NamedTuple):
     pooled: bool = False
     terms: Mapping[str, float] = {}
     roots: frozenset[str] = frozenset()
+    combines: frozenset[str] = frozenset()
     estimator: Estimator | None = None
     steps: tuple[Step, ...] = ()
 
@@ -83,7 +91,10 @@ class Rule(NamedTuple):
 
 
 class Test(NamedTuple):
-    """`extras` holds the formulas of null_region.lower, plausible.low, largest and the like."""
+    """`extras` holds the formulas of null_region.lower, plausible.low, largest and the like.
+
+    A check `covers` the tests whose planned interpretation is void unless it passes.
+    """
 
     name: str
     place: Place
@@ -102,6 +113,7 @@ class Test(NamedTuple):
     question: str
     interpretation: Mapping[str, str]
     theory_at_risk: str
+    covers: tuple[str, ...] = ()
 
     @property
     def sign(self) -> int:
@@ -142,12 +154,16 @@ class Sampling(NamedTuple):
 
 
 class Group(NamedTuple):
-    """`sd` is each quantity's spread between people. `cells` are the levels of a `between`."""
+    """`sd` is each quantity's spread between people. `cells` are the levels of a `between`.
+
+    `is_pilot` means that the plan gives only a pilot's SEs for it.
+    """
 
     place: Place
     sd: Mapping[str, float]
     correlation: float
     cells: tuple[str, ...]
+    is_pilot: bool
 
 
 class Scenario(NamedTuple):
@@ -183,10 +199,18 @@ class Need(NamedTuple):
     optional: bool = False
 
 
+class ColumnRule(NamedTuple):
+    """What a plan allows in a column: numbers in a `range`, or some `levels`."""
+
+    range: tuple[float, float] | None
+    levels: tuple[str, ...]
+
+
 class Table(NamedTuple):
     """A table with no `sources` is read from files, and then `needs` lists its columns.
 
-    `spans` gives the kind of each run of columns that is named by its ends.
+    `spans` gives the kind of each run of columns that is named by its ends. `ids` says whether an
+    ID in several files is the same person. `id_column` has the participants, here or later on.
     """
 
     name: str
@@ -196,19 +220,42 @@ class Table(NamedTuple):
     missing: tuple[str, ...]
     order: tuple[str, ...]
     steps: tuple[TableStep, ...]
+    ids: str
+    columns: Mapping[str, ColumnRule]
+    id_column: str = ""
     needs: Mapping[str, Need] = {}
     spans: Mapping[tuple[str, str], str] = {}
 
 
+# The columns that are multiplied in one term of a model.
+Term = frozenset[str]
+
+
+class Effects(NamedTuple):
+    """The fixed effects of a model, or the random effects for one `grouping` of its rows."""
+
+    terms: frozenset[Term]
+    intercept: bool
+    grouping: tuple[str, ...] = ()
+
+
 class ModelFormula(NamedTuple):
-    """`pieces` are the formula's tokens, and `terms` its fixed effects."""
+    """`tangled` means that 0, 1 or a random term stands inside another term."""
 
     text: str
-    pieces: tuple[str, ...]
     response: str
     predictors: tuple[str, ...]
-    groups: tuple[str, ...]
-    terms: frozenset[frozenset[str]]
+    fixed: Effects
+    random: tuple[Effects, ...]
+    tangled: bool
+
+    @property
+    def terms(self) -> frozenset[Term]:
+        return self.fixed.terms
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(column for each in self.random for column in each.grouping))
 
 
 class Regression(NamedTuple):
@@ -227,12 +274,29 @@ class AnalysisSet(NamedTuple):
 
 
 class RawPlan(NamedTuple):
-    """`tables` is in dependency order. `levels` are the texts that the plan seeks in a column."""
+    """`tables` is in dependency order. `levels` are the texts that the plan seeks in a column.
+
+    `constants` are the numbers that it seeks, `occasions` the columns by which it picks among one
+    person's rows, and `lists` the tables that serve only as lists of people.
+    """
 
     tables: Mapping[str, Table]
     models: Mapping[str, Regression]
     sets: Mapping[str, AnalysisSet]
-    levels: Mapping[str, frozenset[str]]
+    levels: Mapping[str, frozenset[str]] = {}
+    constants: Mapping[str, frozenset[float]] = {}
+    occasions: frozenset[str] = frozenset()
+    lists: frozenset[str] = frozenset()
+
+
+class Flaw(NamedTuple):
+    """A fault that bars a verdict, though the plan can still be read, as a frozen one must be.
+
+    `owner` is the section and name of the entry that has it.
+    """
+
+    owner: tuple[str, str]
+    problem: Problem
 
 
 class Plan(NamedTuple):
@@ -261,6 +325,7 @@ class Plan(NamedTuple):
     scenarios: Mapping[str, Scenario]
     raw: RawPlan
     warnings: tuple[Problem, ...]
+    flaws: tuple[Flaw, ...]
 
     @property
     def data(self) -> dict[str, Any]:

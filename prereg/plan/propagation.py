@@ -70,6 +70,17 @@ def welch(
     return [own, *satterthwaite(key, shares, exact, place)]
 
 
+def cochran(key: str, parts: Collection[str], place: Place) -> list[Step]:
+    """Return the steps for Q, the sum of ((estimate - combined) / SE)², and its chi-square p."""
+    terms = [fill("((x - whole) / se)^2", x=x, whole=key, se=f"{x}.se") for x in parts]
+    p = fill("chi_square_p(q, df)", q=f"{key}.heterogeneity.q", df=len(parts) - 1)
+    basis = "Cochran's test of whether the parts agree"
+    return [
+        Step(f"{key}.heterogeneity.q", total(terms), place, basis),
+        Step(f"{key}.heterogeneity.p", p, place, basis),
+    ]
+
+
 def groups(key: str, weights: Mapping[str, float], common: bool, place: Place) -> list[Step]:
     """For parts of which only `.sd` and `.n` are given."""
     if common:

@@ -13,6 +13,7 @@ from prereg.formula.tree import Expr, number, total
 from prereg.plan import estimators, propagation
 from prereg.plan.model import Quantity, RawPlan
 from prereg.plan.scope import Scope, Skip
+from prereg.plan.units import same_unit
 
 _COMMON = ("label", "unit")
 # The key that marks a kind of quantity, the kind, and the other keys that it may have.
@@ -119,7 +120,9 @@ def _combined(scope: Scope, quantity: Quantity, node: Node, names: list[str]) ->
     parts = _independent_parts(scope, at, names)
     if bare := [part.name for part in parts if part.precision == "none"]:
         raise scope.fail(at, f"{listing(map(quoted, bare))} has no SE to weigh by.", "Give one.")
-    if len({p.measure for p in parts} - {""}) > 1 or len({p.unit for p in parts} - {""}) > 1:
+    units = [part.unit for part in parts if part.unit]
+    measures = {part.measure for part in parts} - {""}
+    if len(measures) > 1 or not all(same_unit(units[0], unit) for unit in units):
         raise scope.fail(at, "these estimates are on different scales.", "Convert them first.")
     basis = "precision-weighted mean of independent estimates (fixed effect)"
     precision = total([fill("1 / se^2", se=f"{x}.se") for x in names])
@@ -134,6 +137,7 @@ def _combined(scope: Scope, quantity: Quantity, node: Node, names: list[str]) ->
     steps += [
         Step(key, mean, at.place, basis),
         *propagation.satterthwaite(key, shares, exact, at.place),
+        *propagation.cochran(key, names, at.place),
     ]
     scope.forms[key] = scope.algebra.atom("combine", [scope.forms[x] for x in sorted(names)])
     return quantity._replace(
@@ -177,6 +181,9 @@ def build_quantities(scope: Scope, nodes: Mapping[str, Node], raw: RawPlan) -> N
             continue
         node, kind = nodes[key], _KINDS[markers[key]][0] if markers[key] else "observed"
         below = frozenset().union(*(scope.quantities[used].roots for used in uses[key]))
+        combines = frozenset([key] if kind == "combined" else []).union(
+            *(scope.quantities[used].combines for used in uses[key])
+        )
         quantity = Quantity(
             key,
             kind,
@@ -188,6 +195,7 @@ def build_quantities(scope: Scope, nodes: Mapping[str, Node], raw: RawPlan) -> N
             exact="measure" in node.fields,
             pooled=node.get("pooled", False),
             roots=frozenset([key]) if kind in ("observed", "measured") else below,
+            combines=combines,
         )
         with suppress(Skip):
             if kind == "known":

@@ -7,7 +7,8 @@ from contextlib import suppress
 from prereg import limits
 from prereg.document.node import Node
 from prereg.errors import listing, quoted
-from prereg.plan.model import Group, Sampling, Scenario, Test
+from prereg.plan.model import Group, RawPlan, Sampling, Scenario, Test
+from prereg.plan.people import People
 from prereg.plan.scope import Scope, Skip
 
 
@@ -81,7 +82,7 @@ def _simulated(scope: Scope, key: str, node: Node) -> str:
     return key
 
 
-def _group(scope: Scope, node: Node, in_total: bool) -> Group:
+def _group(scope: Scope, node: Node) -> Group:
     sd = {_simulated(scope, key, at): float(at.value) for key, at in node.under("sd").items()}
     if ("se" in node.fields) != ("n" in node.fields) or not (sd or "se" in node.fields):
         raise scope.fail(
@@ -92,11 +93,8 @@ def _group(scope: Scope, node: Node, in_total: bool) -> Group:
     for key, at in node.under("se").items():
         if _simulated(scope, key, at) in sd:
             raise scope.fail(at, f"{quoted(key)} has both an SD and an SE.", "Keep one.")
-        quantity = scope.quantities[key]
-        weights = quantity.estimator.weights.values() if quantity.estimator else ()
-        people = node.get("n") / (len(weights) if weights and in_total else 1)
-        people -= 3 * (quantity.measure == "fisher-z")
-        sd[key] = at.value * math.sqrt(people / (sum(w * w for w in weights) or 1))
+        # This stands in for its SD until the pilot's people have been counted.
+        sd[key] = float(at.value)
     # Sorted, so that the order of a mapping doesn't change the random draws.
     sd = dict(sorted(sd.items()))
     if len(sd) > limits.GROUP_QUANTITIES:
@@ -127,17 +125,35 @@ def _group(scope: Scope, node: Node, in_total: bool) -> Group:
                 f'the "where" of {quoted(key)} doesn\'t pick one level of {quoted(factor)}.',
                 "Put it in a group of its own.",
             )
-    return Group(node.start, sd, correlation, cells)
+    return Group(node.start, sd, correlation, cells, is_pilot="sd" not in node.fields)
+
+
+def _pilot_sds(people: People, key: str, node: Node, in_total: bool) -> dict[str, float]:
+    """Return the SD that gives each of a group's SEs at the pilot's size."""
+    cells = people.groups[key].cells
+    seat = people.seat(key, cells[0])
+    each = node.get("n", 0) / seat.parts if in_total else node.get("n", 0) * seat.groups
+    found = {}
+    for name, se in node.under("se").items():
+        quantity = people.quantities[name]
+        estimator = quantity.estimator
+        weights = estimator.weights.values() if estimator else ()
+        in_one_cell = estimator is not None and bool(weights or estimator.selection)
+        n = each if in_one_cell or not in_total else each * len(cells)
+        if quantity.measure == "fisher-z":
+            n = max(n - 3, 1)
+        found[name] = se.value * math.sqrt(n / (sum(w * w for w in weights) or 1))
+    return found
 
 
 def build_design(
-    scope: Scope, node: Node, sampling: Sampling | None
+    scope: Scope, node: Node, sampling: Sampling | None, raw: RawPlan
 ) -> tuple[dict[str, Group], dict[str, Scenario]]:
     groups, scenarios = {}, {}
     seen: set[str] = set()
     for key, entry in node.under("groups").items():
         with suppress(Skip):
-            groups[key] = _group(scope, entry, bool(sampling and sampling.in_total))
+            groups[key] = _group(scope, entry)
             if twice := seen & groups[key].sd.keys():
                 message = f"{listing(map(quoted, sorted(twice)))} is in two groups."
                 scope.fail(entry, message, "Each quantity belongs to one group of people.")
@@ -151,9 +167,13 @@ def build_design(
             scenarios[key] = Scenario(entry.start, values)
     if sampling is None and "sampling" not in scope.declared["sections"]:
         scope.fail(node, '"design" needs "sampling".', "Add one, such as sampling: {n: 80}.")
-    cells = sum(len(group.cells) for group in groups.values())
+    people, in_total = People(scope.quantities, raw, groups), bool(sampling and sampling.in_total)
+    for key, group in groups.items():
+        sds = _pilot_sds(people, key, node.under("groups")[key], in_total)
+        groups[key] = group._replace(sd={**group.sd, **sds})
+    parts = max((people.seat(*cell).parts for cell in people.cells), default=1)
     fisher = any(scope.quantities[key].measure == "fisher-z" for key in seen)
-    least = (4 if fisher else 2) * (cells if sampling and sampling.in_total else 1)
+    least = (4 if fisher else 2) * (parts if in_total else 1)
     if sampling and sampling.minimum < least:
         message = f"{sampling.minimum} people are too few to give every SE."
         scope.problems.error(sampling.place, message, f"Start at {least} or more.")

@@ -6,14 +6,14 @@ from graphlib import CycleError, TopologicalSorter
 
 from prereg import limits
 from prereg.document.node import Node
-from prereg.errors import PreregError, Problems, listing, quoted, refuse, suggest
+from prereg.errors import Place, PreregError, Problem, Problems, listing, quoted, refuse, suggest
 from prereg.evidence.verdicts import VERDICTS, Threshold
 from prereg.formula.evaluate import FUNCTIONS
 from prereg.formula.linear import Algebra, Form, constant
 from prereg.formula.parse import FormulaError, parse
 from prereg.formula.show import show
 from prereg.formula.tree import Expr, name, number
-from prereg.plan.model import Quantity
+from prereg.plan.model import Flaw, Quantity
 
 ATTRIBUTES = ("se", "sd", "n", "df", "lower", "upper")
 
@@ -40,7 +40,11 @@ class Scope:
         self.forms: dict[str, Form] = {}
         self.effects: dict[str, str] = {}
         self.algebra = Algebra(self._leaf)
+        self.flaws: list[Flaw] = []
         self._formula_text = 0
+
+    def flaw(self, owner: tuple[str, str], place: Place, message: str, remedy: str) -> None:
+        self.flaws.append(Flaw(owner, Problem(place, message, remedy)))
 
     def fail(self, node: Node, message: str, remedy: str) -> Skip:
         self.problems.error(node.place, message, remedy)

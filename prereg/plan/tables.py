@@ -6,7 +6,7 @@ from contextlib import suppress
 from prereg.document.node import Node
 from prereg.errors import quoted
 from prereg.formula.tree import Expr
-from prereg.plan.model import AnalysisSet, RawPlan, Table, TableStep
+from prereg.plan.model import AnalysisSet, ColumnRule, RawPlan, Table, TableStep
 from prereg.plan.regression import build_model
 from prereg.plan.scope import Scope, Skip
 from prereg.plan.scores import is_aggregate, score, tables_used
@@ -69,15 +69,25 @@ def _steps(scope: Scope, nodes: list[Node]) -> tuple[TableStep, ...]:
     return tuple(steps)
 
 
+def _column_rule(scope: Scope, node: Node) -> ColumnRule:
+    if scope.one_of(node, ("range", "levels"), "a column") == "levels":
+        return ColumnRule(None, tuple(level.text for level in node.each("levels")))
+    low, high = node.get("range")
+    if low >= high:
+        raise scope.fail(node, "these limits aren't in order.", "Put the lower one first.")
+    return ColumnRule((low, high), ())
+
+
 def _table(scope: Scope, key: str, node: Node) -> Table:
     sources = tuple(scope.known(each, "tables") for each in node.each("from"))
     if key in scope.declared["quantities"]:
         raise scope.fail(node, f"{quoted(key)} is a quantity too.", "Rename one of the two.")
     if len(set(sources)) < len(sources):
         raise scope.fail(node.fields["from"], "a table is stacked on itself.", "List each once.")
-    if sources and "missing" in node.fields:
-        message = '"missing" applies when files are read.'
-        raise scope.fail(node.fields["missing"], message, f"Move it to {quoted(sources[0])}.")
+    for setting in ("missing", "columns") if sources else ():
+        if setting in node.fields:
+            message = f"{quoted(setting)} applies when files are read."
+            raise scope.fail(node.fields[setting], message, f"Move it to {quoted(sources[0])}.")
     return Table(
         key,
         node.start,
@@ -86,6 +96,8 @@ def _table(scope: Scope, key: str, node: Node) -> Table:
         tuple(each.text for each in node.each("missing")),
         tuple(each.value for each in node.each("order")),
         _steps(scope, node.each("steps")),
+        node.get("ids", ""),
+        {column: _column_rule(scope, rule) for column, rule in node.under("columns").items()},
     )
 
 
@@ -145,4 +157,4 @@ def build_raw(scope: Scope, root: Node) -> RawPlan:
     for key in scope.ordered(uses, nodes):
         if all(used in ordered for used in uses[key]):
             ordered[key] = _with_participant(scope, tables[key], ordered)
-    return RawPlan(ordered, models, sets, {})
+    return RawPlan(ordered, models, sets)

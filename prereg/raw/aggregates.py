@@ -6,7 +6,6 @@ Sums run in row order on one thread, so that the same data give the same last di
 from collections.abc import Callable
 
 import numpy as np
-import polars as pl
 
 from prereg.evidence.densities import Real
 from prereg.raw.frame import Groups
@@ -37,10 +36,14 @@ def _corr(groups: Groups, x: Real, y: Real) -> Real:
 def quantile(groups: Groups, x: Real, p: float) -> Real:
     """R's default, type 7."""
     n = np.bincount(groups.codes, minlength=groups.number)
-    by_group = (
-        pl.DataFrame({"group": groups.codes, "x": x}).group_by("group").agg(pl.col("x").sort())
-    )
-    ordered = np.append(by_group.sort("group")["x"].explode().to_numpy(), np.nan)
+    # Sorting each group where it lies is much faster than sorting by both keys.
+    small = groups.codes.astype(np.uint16 if groups.number < 2**16 else np.int64)
+    if groups.number > x.size / 20:
+        ordered = np.append(x[np.lexsort((x, small))], np.nan)
+    else:
+        ordered = np.append(x[small.argsort(kind="stable")], np.nan)
+        for own in np.split(ordered, n.cumsum()):
+            own.sort()
     position = (n - 1) * p
     below = np.floor(position)
     start = np.where(n > 0, n.cumsum() - n + below.astype(np.int64), -1)

@@ -1,133 +1,206 @@
 """Turns cells into the kinds of column that the plan needs: numbers, labels and dates."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from prereg.errors import InputError, quoted, refuse
+from prereg.arrays import Floats, Integers
+from prereg.errors import quoted, refuse
 from prereg.evidence.densities import Real
-from prereg.formula.labels import Labels
+from prereg.formula.labels import Labels, Mixed, as_labels
 from prereg.numerals import read_number
 from prereg.plan.model import Table
-from prereg.tabular.cells import Cells
-from prereg.tabular.decimals import Numbers, read_numbers
+from prereg.raw.collecting import Chunk, Coded
+from prereg.raw.frame import stacked
+from prereg.raw.ids import id_key
+from prereg.raw.inquiry import Inquiry, cell_origins
+from prereg.tabular import dates
+from prereg.tabular.cells import NO_VALUE, Cell, as_text
+from prereg.tabular.decimals import MISSING_AMONG_NUMBERS, DecimalMark, Plain, read_plain, tidied
 from prereg.tabular.header import plain_text
 
-_DECIMAL = 'Say which in the observations, beside "files": decimal: comma, or decimal: point.'
-_YEAR_FIRST = ("%Y-%m-%d", "%Y/%m/%d", "%Y-%b-%d", "%Y_%b_%d")
-_DAYS = (*_YEAR_FIRST, "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%d %B %Y", "%B %d, %Y")
-_EITHER_WAY = ("%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
-_TIMES = ("", " %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", "_%Hh%M.%S%.f", "_%H%M")
+_MISSING_AMONG_LABELS = ("", "na", "nan", "#n/a")
+_WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
 
 
-def _not_a_number(cells: Cells, name: str, wrong: pl.Series) -> InputError:
-    row = int(wrong.sort()[0])
-    value = str(cells.frame[name][row])
-    others = f" ({wrong.len() - 1:,} more cells are like it)" * (wrong.len() > 1)
-    return refuse(
-        cells.place(row, name),
-        f"{quoted(value)} under {quoted(name)} isn't a number{others}.",
-        'Correct it. If it means a missing value, list it under the table\'s "missing".',
-        private=True,
-    )
+class _Numerals(NamedTuple):
+    """A column of numbers that waits for its decimal mark. `others` aren't plain numerals."""
+
+    codes: Integers
+    plain: Plain
+    others: Mapping[int, str]
+    labels: Mapping[int, str]
 
 
-def _array(found: Numbers, missing: Collection[str]) -> Real:
-    values = found.values.to_numpy()
-    codes = [value for code in missing if (value := read_number(code)) is not None]
-    return np.where(np.isin(values, codes), np.nan, values) if codes else values
-
-
-def _distinct(column: pl.Series) -> Labels:
-    # Trials come in long runs of one participant or condition, and a run needs one look-up.
-    if column.len() > 1000 and column.head(1000).rle().len() < 100:
-        lengths, values = column.rle().struct.unnest()
-        codes, names = _distinct(values)
-        return Labels(codes.repeat(lengths.to_numpy()), names)
-    levels = column.drop_nulls().unique(maintain_order=True)
-    codes = column.cast(pl.Enum(levels)).to_physical().cast(pl.Int32).fill_null(-1)
-    return Labels(codes.to_numpy(), tuple(levels))
-
-
-def _labels(cells: Cells, name: str, missing: Collection[str], known: Collection[str]) -> Labels:
-    """A level that differs from one of the plan's only in case or spacing takes its spelling."""
-    column = cells.frame[name]
-    labels = _distinct(
-        column.fill_nan(None).cast(pl.String) if column.dtype.is_float() else column.cast(pl.String)
-    )
+def respelt(
+    labels: Labels, missing: Collection[str], sought: Collection[str], are_ids: bool = False
+) -> Labels:
+    """Return tidy labels. One that differs from the plan's only in spelling takes the plan's."""
+    fold = id_key if are_ids and sought else str.casefold
     spellings: dict[str, list[str]] = {}
-    for level in known:
-        spellings.setdefault(level.casefold(), []).append(level)
-    named = {
-        f"{code:.15g}" if isinstance(code, int | float) else code: text.strip()
-        for code, text in cells.labels.get(name, {}).items()
-    }
-    # The plan may speak of a labelled column by its codes or by its labels.
-    if spellings and not any(text.casefold() in spellings for text in named.values()):
-        named = {}
-    absent = {"", "na", "nan", *(code.casefold() for code in missing)}
+    for level in sought:
+        spellings.setdefault(fold(level), []).append(level)
+    absent = {*_MISSING_AMONG_LABELS, *(code.casefold() for code in missing)}
 
     def tidy(level: str) -> str | None:
         level = plain_text(level).strip('"')
-        level = level if level in known else re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", level)
-        coded, level = level, named.get(level, level)
-        alike = spellings.get(level.casefold(), [])
-        if level in alike or (len(alike) == 1 and level.casefold() not in absent):
-            return level if level in alike else alike[0]
-        return None if {level.casefold(), coded.casefold()} & absent else level
+        if level in sought:
+            return level
+        if whole := _WHOLE.fullmatch(level):
+            level = whole[1]
+        if level.casefold() in absent and level not in sought:
+            return None
+        alike = spellings.get(fold(level), [])
+        return alike[0] if len(alike) == 1 else level
 
     return labels.renamed([tidy(level) for level in labels.levels])
 
 
-def ranked_dates(parts: list[Cells], name: str, labels: Labels) -> Real:
-    """Dates as ranks. Day-first and month-first are both fine where they give the same order."""
-    texts = pl.Series(labels.levels, dtype=pl.String).str.replace(r"(\d)T(\d)", "$1 $2")
-    texts = texts.str.strip_suffix("Z").str.replace(r"^(\d\d?[./-]\d\d?[./-])(\d\d)\b", "${1}20$2")
-    readings, nearest = [], texts.is_not_null()
-    for day in (*_DAYS, *_EITHER_WAY):
-        tries = [texts.str.to_datetime(day + time, strict=False, time_unit="us") for time in _TIMES]
-        times = pl.select(pl.coalesce(tries)).to_series()
-        failed = (times.dt.year() < 1900).fill_null(True)
-        nearest = failed if failed.sum() < nearest.sum() else nearest
-        if not failed.any():
-            readings.append(times.rank("dense").cast(pl.Float64).to_list())
-    if readings and all(reading == readings[0] for reading in readings):
-        return labels.mapped(readings[0], np.nan)
-    code = nearest.arg_max() or 0
-    row = int(np.argmax(labels.codes == code))
-    for cells in parts:
-        if row < cells.frame.height:
-            break
-        row -= cells.frame.height
-    fault = "could put the day or the month first" if readings else "isn't a number or a date"
-    raise refuse(
-        cells.place(row, name),
-        f"{quoted(labels.levels[code])} under {quoted(name)} {fault}.",
-        "Write the dates as 2025-01-31 or 2025-01-31 14:30, or number the participants.",
-        private=True,
-    )
+def _thousands_likely(numerals: _Numerals) -> bool:
+    """Whether a column is like 987, 1.234, 856, where each point could set off thousands."""
+    values, three_places, shows_point = numerals.plain
+    return not shows_point and bool((~three_places & (values >= 100) & (values < 1000)).any())
 
 
-def convert(
-    cells: Cells,
-    kinds: Mapping[str, str],
-    table: Table,
-    levels: Mapping[str, frozenset[str]],
-    decimal: str,
-) -> dict[str, Real]:
-    numeric = [name for name in cells.header.columns if kinds[name] != "label"]
-    numbers = read_numbers(cells, numeric, table.missing, decimal, _DECIMAL)
-    columns = {}
-    for name in cells.header.columns:
+class Converter:
+    """Converts a table's chunks. Files with one separator settle their decimal mark together."""
+
+    def __init__(
+        self,
+        table: Table,
+        kinds: Mapping[str, str],
+        levels: Mapping[str, frozenset[str]],
+        decimal: str,
+        inquiry: Inquiry,
+    ) -> None:
+        self.table, self.kinds, self.levels = table, kinds, levels
+        self.decimal, self.inquiry = decimal, inquiry
+        self._marks: dict[str, DecimalMark] = {}
+        self._parts: dict[str, list[Labels | _Numerals]] = {name: [] for name in kinds}
+        self._chunks: list[Chunk] = []
+
+    def add(self, chunk: Chunk) -> None:
+        mark = self._marks.setdefault(chunk.separator, DecimalMark(self.decimal))
+        for name in self.kinds:
+            column, labels = chunk.columns[name], chunk.labels.get(name, {})
+            has_codes = any(isinstance(code, float) for code in labels)
+            if self.kinds[name] == "label" and not has_codes:
+                self._parts[name].append(self._text(name, column, labels))
+                continue
+            plain = read_plain(column.cells)
+            unread = np.flatnonzero(np.isnan(plain.values)).tolist()
+            others = {index: as_text(column.cells[index]) for index in unread}
+            mark.learn(plain, others.values())
+            named = {
+                i: labels[x] for i, x in enumerate(column.cells if labels else ()) if x in labels
+            }
+            self._parts[name].append(_Numerals(column.codes, plain, others, named))
+        self._chunks.append(chunk._replace(columns={}))
+
+    def origins(self) -> Integers:
+        return np.concatenate([np.empty(0, np.int64), *(chunk.origins for chunk in self._chunks)])
+
+    def column(self, name: str) -> Real:
+        """Return one whole column, and free its parts."""
+        parts = [
+            self._numbers(name, part, chunk) if isinstance(part, _Numerals) else part
+            for part, chunk in zip(self._parts.pop(name), self._chunks, strict=True)
+        ]
+        if not parts:
+            return Labels(np.empty(0, int), ()) if self.kinds[name] == "label" else np.empty(0)
+        column = stacked(parts)
+        if isinstance(column, Labels):
+            return self.respelt(name, column)
+        if isinstance(column, Mixed) and self.kinds[name] == "order":
+            return self._in_order(name, column)
+        return column
+
+    def respelt(self, name: str, labels: Labels) -> Labels:
+        are_ids = name == self.table.id_column
+        return respelt(labels, self._missing(name), self.levels.get(name, ()), are_ids)
+
+    def _missing(self, name: str) -> Sequence[str]:
         # Participant 99 is a person, even where 99 is the code for a missing score.
-        codes = [x for x in table.missing if name != table.participant or read_number(x) is None]
-        found = numbers.get(name)
-        if found is not None and not found.wrong.len():
-            columns[name] = _array(found, codes)
-        elif found is not None and kinds[name] == "number":
-            raise _not_a_number(cells, name, found.wrong)
-        else:
-            columns[name] = _labels(cells, name, codes, levels.get(name, ()))
-    return columns
+        is_id = name == self.table.id_column
+        return [code for code in self.table.missing if not is_id or read_number(code) is None]
+
+    def _text(self, name: str, column: Coded, labels: Mapping[Cell, str]) -> Labels:
+        """Return text, in which a labelled value is its label unless the plan names the value."""
+        sought = {level.casefold() for level in (*self.levels.get(name, ()), *self.table.missing)}
+        texts = [
+            as_text(cell) if as_text(cell).casefold() in sought else labels.get(cell, as_text(cell))
+            for cell in column.cells
+        ]
+        return Labels(column.codes, ()).renamed(texts)
+
+    def _numbers(self, name: str, numerals: _Numerals, chunk: Chunk) -> Floats | Mixed:
+        values, texts = self._settled(numerals, chunk.separator)
+        for index, text in list(texts.items()):
+            if self._is_missing(name, text):
+                del texts[index]
+        texts |= numerals.labels
+        declared = {code.casefold() for code in self._missing(name)}
+        absent = np.isin(values, [x for x in map(read_number, declared) if x is not None])
+        absent[[index for index, text in texts.items() if tidied(text) in declared]] = True
+        values[absent] = np.nan
+        if not texts:
+            return values[numerals.codes]
+        names = [None if absent[index] else texts.get(index) for index in range(len(values))]
+        labels = self.respelt(name, Labels(numerals.codes, ()).renamed(names))
+        origins = cell_origins(chunk.origins, name, list(self.kinds))
+        return Mixed(values[numerals.codes], labels, origins)
+
+    def _settled(self, numerals: _Numerals, separator: str) -> tuple[Floats, dict[int, str]]:
+        """Return each distinct cell's number, and the text of those that have none."""
+        mark, (values, three_places, _) = self._marks[separator], numerals.plain
+        texts = {}
+        for index, text in numerals.others.items():
+            if (numeral := mark.numeral(text)) is None:
+                texts[index] = text
+            else:
+                values[index] = float(numeral)
+        meaning = mark.meaning_of(".")
+        if not mark.stated and separator == ";" and _thousands_likely(numerals):
+            meaning = None
+        if meaning == ",":
+            values[three_places] = np.round(values[three_places] * 1000)
+        elif meaning is None:
+            texts |= {i: f"{values[i]:.3f}" for i in np.flatnonzero(three_places).tolist()}
+            values[three_places] = np.nan
+        return values, texts
+
+    def _is_missing(self, name: str, text: str) -> bool:
+        """Whether text among numbers means a missing value, always or by an answer."""
+        if tidied(text) in MISSING_AMONG_NUMBERS:
+            return True
+        text, table = plain_text(text), self.table.name
+        statement = f"In {table}, {quoted(text)} under {name} means a missing value."
+        return may_mean_missing(text) and self.inquiry.answers.lists(
+            table, "missing", name, text, statement
+        )
+
+    def _in_order(self, name: str, column: Mixed) -> Mixed:
+        """Return dates as their ranks. A column with no dates is left as it is."""
+        if not column.only_text.any():
+            return column
+        labels = as_labels(column)
+        ranks = dates.ranked(labels.levels)
+        if ranks is None:
+            row = int(column.only_text.argmax())
+            raise refuse(
+                self.inquiry.sources.place(int(column.origins[row])),
+                f"{quoted(labels.levels[labels.codes[row]])} under {quoted(name)} could put the "
+                "day or the month first.",
+                "Write the dates as 2025-01-31 or 2025-01-31 14:30, or number the participants.",
+                private=True,
+            )
+        if np.isnan(ranks).all():
+            return column
+        return Mixed(labels.mapped(ranks.tolist(), np.nan), labels, column.origins)
+
+
+def may_mean_missing(text: str) -> bool:
+    """Whether an answer may call this text missing. A mistyped number must be corrected."""
+    return not re.search(r"\d", text.replace("#DIV/0!", "")) and text != NO_VALUE

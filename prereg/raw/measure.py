@@ -1,124 +1,91 @@
 """From raw files to the summaries that a report carries. No row or participant is in them."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from prereg.errors import InputError, Problem, Problems, in_order, quoted
+from prereg.errors import InputError, Problem, Problems, in_order, listing, quoted, refuse
+from prereg.measured import FileRecord, Measurement, NoticeRecord, SetRecord
+from prereg.observe.answers import Answers
+from prereg.observe.forms import ANSWER_KEYS, FILE_KEYS
 from prereg.observe.observations import Observations
-from prereg.plan.model import AnalysisSet, Plan
-from prereg.plan.tables import steps_use
-from prereg.raw import estimators
+from prereg.plan.model import Plan
+from prereg.plan.usage import tables_behind
+from prereg.raw import estimators, reach
+from prereg.raw.descriptives import People, Subject
 from prereg.raw.estimators import Sample
+from prereg.raw.finding import find_files
 from prereg.raw.frame import Frame, pick, present
+from prereg.raw.inquiry import Inquiry
+from prereg.raw.looks import Running, running_values
+from prereg.raw.pipeline import Analyses, Prepared
 from prereg.raw.reading import read_table
-from prereg.raw.regression import Fitted, model_data
-from prereg.raw.rows import Context, Rows
-from prereg.raw.steps import run_steps, started
-from prereg.results import Json, Notice, to_plain
+from prereg.raw.regression import Fitted
+from prereg.raw.rows import Rows
+from prereg.results import Notice
 
-_MOST_LOOKS = 200
-
-
-class Prepared(NamedTuple):
-    """The tables after their steps, and their counts along the way."""
-
-    context: Context
-    flows: dict[str, list[Json]]
-    read: Mapping[str, Frame]
+Failures = dict[str, Sequence[Problem]]
 
 
-def _read_tables(plan: Plan, observations: Observations) -> tuple[dict[str, Frame], Json, Problems]:
-    frames, files, problems = {}, {}, Problems()
-    for key, table in plan.raw.tables.items():
-        if table.sources:
-            continue
-        if key not in observations.entries:
-            message = f"nothing says where the table {quoted(key)} is."
-            problems.error(observations.place, message, f"Add {key}: {{files: data/*.csv}}.")
-            continue
-        try:
-            entry = observations.entries[key]
-            frames[key], files[key] = read_table(
-                table, entry, observations.folder, plan.raw.levels, problems
+def _check_entries(plan: Plan, observations: Observations) -> None:
+    for key in plan.raw.tables.keys() & observations.entries.keys():
+        entry, is_read = observations.entries[key], not plan.raw.tables[key].sources
+        allowed = (*FILE_KEYS, *ANSWER_KEYS) if is_read else ("ids",)
+        if entry.fields.keys() - set(allowed) or (is_read and "files" not in entry.fields):
+            raise refuse(
+                entry.start,
+                f"{quoted(key)} is a raw table, so it takes only {listing(allowed, most=20)}.",
+                f"Write {key}: {{files: data/*.csv}}." if is_read else "The plan makes it.",
             )
+
+
+def _read_tables(
+    plan: Plan, observations: Observations, inquiry: Inquiry
+) -> tuple[dict[str, Frame], dict[str, FileRecord]]:
+    _check_entries(plan, observations)
+    frames, files, problems = {}, {}, Problems()
+    entries = {key: x for key, x in observations.entries.items() if "files" in x.fields}
+    found = {}
+    for key, entry in entries.items():
+        try:
+            found[key] = find_files(entry, observations.folder)
         except InputError as error:
-            problems += error.problems
-    problems.raise_errors()
-    return frames, files, problems
-
-
-def prepare(plan: Plan, observations: Observations) -> tuple[Prepared, Json]:
-    """The tables after their steps, and a record of the files."""
-    read, files, warnings = _read_tables(plan, observations)
-    context, flows = Context({}, warnings), {}
+            # An amended plan and the frozen one share the observations, but not every table.
+            problems += error.problems if key in plan.raw.tables else []
     for key, table in plan.raw.tables.items():
-        sources = [context.tables[source] for source in table.sources] or [read[key]]
-        frame = started(table, sources, context)
-        context.tables[key], flows[key] = run_steps(frame, table.steps, context)
-    return Prepared(context, flows, read), files
+        if key in found and not table.sources:
+            taken = {path for other, each in found.items() if other != key for path in each.chosen}
+            taken |= {observations.path} if observations.path else set()
+            try:
+                frames[key], files[key] = read_table(
+                    table, entries[key], found[key], taken, plan.raw, inquiry
+                )
+            except InputError as error:
+                problems += error.problems
+    if problems:
+        raise InputError([*problems, *inquiry.answers.asking(inquiry.questions.values())])
+    return frames, files
 
 
-def _prepare_set(plan: Plan, main: Prepared, added: AnalysisSet) -> Prepared:
-    """Redoes only the tables that the added steps reach."""
-    context = Context(dict(main.context.tables), Problems())
-    flows: dict[str, list[Json]] = {}
-    for key, table in plan.raw.tables.items():
-        frame, flow = context.tables[key], main.flows[key]
-        if flows.keys() & {*table.sources, *steps_use(table.steps)}:
-            sources = [context.tables[source] for source in table.sources] or [main.read[key]]
-            frame, flow = run_steps(started(table, sources, context), table.steps, context)
-        elif key not in added.steps:
-            continue
-        context.tables[key], more = run_steps(frame, added.steps.get(key, ()), context)
-        flows[key] = flow + more[1:]
-    return Prepared(context, flows, main.read)
+def prepare(
+    plan: Plan, observations: Observations, answers: Answers
+) -> tuple[Analyses, dict[str, FileRecord]]:
+    """Return the tables after their steps, and a record of the files. Raise every question."""
+    inquiry = Inquiry(answers)
+    read, files = _read_tables(plan, observations, inquiry)
+    result = reach.attempt(plan, read, inquiry)
+    doubted = reach.bearing_on_results(plan, read, inquiry, result)
+    if questions := [*inquiry.questions.values(), *doubted]:
+        raise InputError(answers.asking(questions))
+    if isinstance(result, InputError):
+        raise result
+    return result, files
 
 
-def _looks(plan: Plan, tables: Mapping[str, Frame], samples: Mapping[str, Sample]) -> Json | None:
-    """The quantities as they stood at each planned look, among the people finally included."""
-    sampling = plan.sampling
-    if sampling is None or sampling.fixed:
-        return None
-    positions = {}
-    for key, data in samples.items():
-        estimator = plan.quantities[key].estimator
-        assert estimator
-        frame = tables[estimator.table]
-        people = frame.people
-        if people is None or not frame.arrival:
-            continue
-        rank = np.array([frame.arrival.get(level, np.nan) for level in people.levels])
-        own = rank[data.people.codes]
-        if np.isnan(own).any():
-            continue
-        positions[key] = np.searchsorted(np.unique(rank[people.codes]), own)
-        for cell in np.unique(data.cells) if not sampling.in_total else ():
-            positions[key][data.cells == cell] = own[data.cells == cell].argsort().argsort()
-    if not positions:
-        return None
-    last = max(int(position.max()) + 1 for position in positions.values())
-    sizes = [n for n in sampling.looks if n < last]
-    sizes = [*sizes[:: len(sizes) // _MOST_LOOKS + 1], last]
-    values: dict[str, list[float | None]] = {}
-    for key, position in positions.items():
-        quantity = plan.quantities[key]
-        assert quantity.estimator
-        for index, n in enumerate(sizes):
-            with suppress(InputError):
-                early = samples[key].take(position < n)
-                for gives, value in estimators.estimate(
-                    quantity, quantity.estimator, early
-                ).items():
-                    values.setdefault(gives, [None] * len(sizes))[index] = value
-    return {"n": sizes, "values": values}
-
-
-def _check_independence(plan: Plan, samples: Mapping[str, Sample], problems: Problems) -> None:
-    """Refuses an SE that was propagated as if independent, from samples that share people."""
+def _sharing_people(plan: Plan, samples: Mapping[str, Sample]) -> list[Problem]:
+    """Return an error for each SE that is propagated as if independent, from the same people."""
     origins: dict[str, set[str]] = {}
     for key, table in plan.raw.tables.items():
         origins[key] = set().union(*(origins[source] for source in table.sources)) or {key}
@@ -132,6 +99,7 @@ def _check_independence(plan: Plan, samples: Mapping[str, Sample], problems: Pro
             found |= set(product(origins[estimator.table], present(pick(data.people, used))))
         return found
 
+    problems = Problems()
     for key, quantity in plan.quantities.items():
         parts = list(map(people, quantity.terms)) if quantity.precision == "propagated" else []
         if sum(map(len, parts)) > len(set().union(*parts)):
@@ -139,65 +107,158 @@ def _check_independence(plan: Plan, samples: Mapping[str, Sample], problems: Pro
                 quantity.place,
                 f"the parts of {quoted(key)} share participants, so they aren't independent.",
                 "Summarise to one row for each person, and take the mean of the difference. If "
-                "they are different people, give them different IDs.",
+                'they are different people in different files, put "ids: different" by "files".',
             )
+    return problems
 
 
-def _measured(plan: Plan, prepared: Prepared, main: bool) -> Json:
-    context = prepared.context
-    quantities, samples, problems = {}, {}, Problems()
-    fits: dict[str, Fitted] = {}
+class _Measurer:
+    """Measures the quantities of one analysis, keeping the errors of those that it can't."""
+
+    def __init__(self, plan: Plan, prepared: Prepared) -> None:
+        self.plan, self.prepared = plan, prepared
+        self.quantities: dict[str, Measurement] = {}
+        self.subjects: dict[str, Subject] = {}
+        self.samples: dict[str, Sample] = {}
+        self.failures: Failures = {}
+        self._fits: dict[str, Fitted | InputError] = {}
+        for key in prepared.samples:
+            try:
+                self._measure(key)
+            except InputError as error:
+                self.failures[key] = error.problems
+        self.sharing = _sharing_people(plan, self.samples)
+
+    def _measure(self, key: str) -> None:
+        quantity, sample = self.plan.quantities[key], self.prepared.samples[key]
+        assert quantity.estimator
+        if isinstance(sample, InputError):
+            raise sample
+        if isinstance(sample, Sample):
+            self.quantities[key] = estimators.measurement(quantity, sample)
+            self.subjects[key], self.samples[key] = estimators.subject(quantity, sample), sample
+        else:
+            fitted = self._fitted(quantity.estimator.model)
+            self.quantities[key] = fitted.measurement(quantity, quantity.estimator)
+            self.subjects[key] = fitted.subject()
+
+    def _fitted(self, name: str) -> Fitted:
+        model, context = self.plan.raw.models[name], self.prepared.context
+        if name not in self._fits:
+            try:
+                self._fits[name] = Fitted(
+                    model, Rows(context.tables[model.table], context, model.place)
+                )
+            except InputError as error:
+                self._fits[name] = error
+        fitted = self._fits[name]
+        if isinstance(fitted, InputError):
+            raise fitted
+        return fitted
+
+    def record(self, problems: Sequence[Problem] = ()) -> SetRecord:
+        notices = map(Notice.of, in_order([*self.prepared.context.problems, *problems]))
+        return SetRecord(
+            flows=self.prepared.flows,
+            models={key: x.record() for key, x in self._fits.items() if isinstance(x, Fitted)},
+            quantities=self.quantities,
+            warnings=[NoticeRecord(message=x.message, source=x.source, test=None) for x in notices],
+        )
+
+
+class Measured(NamedTuple):
+    """All that one plan makes of the raw files. Only the records go into a report.
+
+    `failures` say why each quantity that is absent couldn't be measured. `subjects` are the main
+    analysis's scores, and `samples` the people behind every mean in any analysis.
+    """
+
+    files: dict[str, FileRecord]
+    main: SetRecord
+    sets: dict[str, SetRecord]
+    failures: Failures
+    running: Running | None
+    subjects: dict[str, Subject]
+    samples: set[People]
+
+
+def _unread(plan: Plan, observations: Observations) -> Failures:
+    """Return, for each quantity, an error for each of its tables that the observations lack."""
+    failures: Failures = {}
     for key, quantity in plan.quantities.items():
-        if (estimator := quantity.estimator) is None:
-            continue
-        frame = context.tables[estimator.table]
-        try:
-            if model := plan.raw.models.get(estimator.model):
-                if model.name not in fits:
-                    fits[model.name] = Fitted(model, Rows(frame, context, model.place))
-                quantities[key] = fits[model.name].summary(quantity, estimator)
-            else:
-                samples[key] = estimators.sample(Rows(frame, context, quantity.place), estimator)
-                quantities[key] = estimators.summary(quantity, estimator, samples[key])
-        except InputError as error:
-            problems += error.problems
-    _check_independence(plan, samples, problems)
-    if main and problems.failed:
-        # A step that left no rows, or a level that never occurs, is often the cause.
-        raise InputError([*problems, *context.problems])
+        tables = tables_behind(plan.raw, quantity.estimator) if quantity.estimator else set()
+        absent = [
+            x
+            for x in sorted(tables - observations.entries.keys())
+            if not plan.raw.tables[x].sources
+        ]
+        if absent:
+            failures[key] = [
+                Problem(
+                    observations.place,
+                    f"nothing says where the table {quoted(table)} is.",
+                    f"Add {table}: {{files: data/*.csv}}.",
+                )
+                for table in absent
+            ]
+    return failures
+
+
+def _by_interest(plan: Plan, subjects: Mapping[str, Subject]) -> dict[str, Subject]:
+    """Return the subjects with those of crucial tests first, and then the larger."""
+    effects = (test.effect for test in plan.tests.values() if test.role == "crucial")
+    crucial = {root for effect in effects for root in plan.quantities[effect].roots}
+    order = sorted(subjects, key=lambda key: (key not in crucial, -len(subjects[key].people)))
+    return {key: subjects[key] for key in order}
+
+
+def measure(plan: Plan, observations: Observations, answers: Answers) -> Measured:
+    """Return what the raw files give under a plan. Raise InputError with any question."""
+    analyses, files = prepare(plan, observations, answers)
+    main = _Measurer(plan, analyses.main)
+    if main.sharing:
+        raise InputError(main.sharing)
+    # A step that left no rows, or a level that never occurs, is often the cause of a failure.
+    cautions = analyses.main.context.problems
+    failures: Failures = {key: [*errors, *cautions] for key, errors in main.failures.items()}
+    others = {key: _Measurer(plan, prepared) for key, prepared in analyses.sets.items()}
     # An analysis set that is too small loses its own tests, and no others.
-    notices = [Notice.of(problem) for problem in in_order([*context.problems, *problems])]
-    return {
-        "flows": prepared.flows,
-        "models": {key: fit.record() for key, fit in fits.items()},
-        "quantities": quantities,
-        "looks": _looks(plan, context.tables, samples) if main else None,
-        "warnings": to_plain(notices),
-    }
-
-
-def measure(plan: Plan, observations: Observations) -> Json:
-    main, files = prepare(plan, observations)
-    record = {"files": files} | _measured(plan, main, True)
     sets = {
-        key: _measured(plan, _prepare_set(plan, main, x), False) for key, x in plan.raw.sets.items()
+        key: each.record([*each.sharing, *(x for own in each.failures.values() for x in own)])
+        for key, each in others.items()
     }
-    plain: Json = to_plain(record | {"sets": sets, "registered": None})
-    return plain
+    subjects = [x for each in (main, *others.values()) for x in each.subjects.values()]
+    return Measured(
+        files,
+        main.record(),
+        sets,
+        failures | _unread(plan, observations),
+        running_values(plan, analyses.main.context.tables, main.samples),
+        _by_interest(plan, main.subjects),
+        {people for subject in subjects for people in subject.samples},
+    )
 
 
-def count(plan: Plan, observations: Observations) -> tuple[Json, list[Problem]]:
-    """For a pilot: what each step leaves and each quantity rests on, and nothing of any effect."""
-    main, files = prepare(plan, observations)
-    context, complete = main.context, {}
-    for added in plan.raw.sets.values():
-        _prepare_set(plan, main, added)
-    for key, quantity in plan.quantities.items():
-        if estimator := quantity.estimator:
-            rows = Rows(context.tables[estimator.table], context, quantity.place)
-            if model := plan.raw.models.get(estimator.model):
-                complete[key] = int(model_data(model, model.formulas[0], rows)[1].sum())
-            else:
-                complete[key] = estimators.sample(rows, estimator).cells.size
-    counts = {"files": files, "flows": main.flows, "complete_rows": complete}
-    return to_plain(counts), context.problems
+class Pilot(NamedTuple):
+    """What each step leaves and each quantity rests on, and nothing of any effect."""
+
+    files: dict[str, FileRecord]
+    flows: Mapping[str, Sequence[object]]
+    complete_rows: dict[str, int]
+
+
+def count(plan: Plan, observations: Observations) -> tuple[Pilot, list[Problem]]:
+    """Return the counts of a pilot, and the cautions and errors that it brings."""
+    answers = Answers(observations)
+    analyses, files = prepare(plan, observations, answers)
+    main, complete = analyses.main, {}
+    problems = [*main.context.problems, *answers.unasked()]
+    problems += [problem for own in _unread(plan, observations).values() for problem in own]
+    for key, sample in main.samples.items():
+        if isinstance(sample, InputError):
+            problems += sample.problems
+        else:
+            complete[key] = (
+                sample.cells.size if isinstance(sample, Sample) else int(sample[0].used.sum())
+            )
+    return Pilot(files, main.flows, complete), problems

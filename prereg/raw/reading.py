@@ -1,156 +1,197 @@
-"""Finds a raw table's files, and reads them into one frame."""
+"""Reads a raw table's files into one frame, and notes all that they leave in doubt."""
 
-import glob
-import hashlib
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+import os
+from collections.abc import Collection, Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from prereg import limits
 from prereg.document.node import Node
-from prereg.errors import Problems, listing, quoted, refuse
-from prereg.files import read_bytes
+from prereg.errors import InputError, Place, listing, quoted, refuse
 from prereg.formula.labels import Labels
-from prereg.observe.forms import FILE_KEYS
-from prereg.plan.model import Table, stricter
+from prereg.measured import FileRecord
+from prereg.observe.answers import Option, Question
+from prereg.plan.model import FILE_NAME, ROW_NUMBER, RawPlan, Table, stricter
 from prereg.progress import progress
-from prereg.raw import scrutiny
-from prereg.raw.convert import convert, ranked_dates
-from prereg.raw.frame import Frame, stacked
-from prereg.results import Json
-from prereg.tabular import delimited, typed
-from prereg.tabular.cells import FILE, ROW, Cells, Options
-from prereg.tabular.header import Want
+from prereg.raw import participants
+from prereg.raw.choosing import Chooser
+from prereg.raw.collecting import Chunk, Collector
+from prereg.raw.convert import Converter
+from prereg.raw.finding import Found, no_files
+from prereg.raw.footers import Foot, settle_footers
+from prereg.raw.frame import ORIGIN, Frame
+from prereg.raw.inquiry import Doubt, Inquiry, files_of, line_origins, removing
+from prereg.raw.repeats import Evidence, settle_repeats
+from prereg.raw.values import settle_values
+from prereg.tabular.cells import FOOT, Block, Cell, OpenFile, Options, WhichSheetError
+from prereg.tabular.formats import Opener
+from prereg.tabular.header import Header, Want, loosely
 
-FILE_NAME, ROW_NUMBER = "file_name", "row_number"
-_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", *typed.SUFFIXES)
-
-
-def _matches(node: Node, folder: Path) -> list[Path]:
-    pattern = node.value.replace("\\", "/").replace("\0", "")
-    named = folder / pattern
-    try:
-        if named.is_file():
-            return [named]
-        if named.is_dir():
-            found = [path for path in named.iterdir() if path.suffix.lower() in _SUFFIXES]
-        else:
-            found = [folder / each for each in glob.glob(pattern, root_dir=folder, recursive=True)]
-        # Excel and macOS leave such companions beside a file.
-        found = [x for x in found if not x.name.startswith(("~$", ".")) and x.is_file()]
-    except OSError:
-        found = []
-    if not found:
-        remedy = "Give a file, a folder or a pattern such as data/*.csv, relative to this file."
-        raise refuse(
-            node.place, f"no data file matches {quoted(node.value)}.", remedy, private=True
-        )
-    return found
+# How many rows are kept whole, to find repeats in a table that has no IDs.
+_WHOLE_ROWS = 50_000
 
 
-def _paths(table: Table, entry: Node, folder: Path) -> tuple[list[Path], int]:
-    """The files, and their size in all."""
-    if "files" not in entry.fields or entry.fields.keys() - set(FILE_KEYS):
-        raise refuse(
-            entry.start,
-            f"{quoted(table.name)} is a raw table, so it takes only {listing(FILE_KEYS)}.",
-            f"Write {table.name}: {{files: data/*.csv}}.",
-        )
-    named = {str(path): path for node in entry.each("files") for path in _matches(node, folder)}
-    paths = [named[key] for key in sorted(named)]
-    total = sum(path.stat().st_size for path in paths)
-    if len(paths) > limits.DATA_FILES or total > limits.TABLE_BYTES:
-        message = f"there are over {limits.DATA_FILES:,} files or {limits.TABLE_BYTES // 10**9} GB."
-        raise refuse(entry.start, message, "Summarise the data first.")
-    return paths, total
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-def _cells(
-    table: Table, paths: list[Path], options: Options, skipped: Counter[str], hashes: dict[str, str]
-) -> Iterator[Cells]:
+def _want(table: Table) -> Want:
     ours = (FILE_NAME, ROW_NUMBER)
     required = [key for key, need in table.needs.items() if not need.optional and key not in ours]
-    want = Want(required, [key for key in table.needs if key not in required], list(table.spans))
-    reader, digests = delimited.Reader(want, options, skipped), {}
-    with ThreadPoolExecutor(1) as hasher:
-        for path in paths:
-            data = read_bytes(path, limits.TABLE_BYTES)
-            file, suffix = str(path), path.suffix.lower()
-            # A large file is hashed while it is parsed.
-            digests[file] = hasher.submit(_digest, data) if len(data) > 10**6 else _digest(data)
-            if suffix in (".xlsx", ".xls"):
-                from prereg.tabular.workbook import read_workbook
-
-                yield read_workbook(data, file, want, options, skipped)._replace(size=len(data))
-            elif suffix in typed.SUFFIXES:
-                yield typed.read_typed(data, file, suffix, want)._replace(size=len(data))
-            else:
-                yield from reader.add(data, file)
-        yield from reader.tables()
-    hashes |= {file: x if isinstance(x, str) else x.result() for file, x in digests.items()}
+    return Want(required, [key for key in table.needs if key not in required], list(table.spans))
 
 
-def _kinds(table: Table, cells: Cells) -> dict[str, str]:
-    kinds = {key: need.kind for key, need in table.needs.items()}
-    for ends, names in cells.header.spans.items():
+def _kinds(table: Table, header: Header) -> dict[str, str]:
+    kinds = {key: need.kind for key, need in table.needs.items() if key in header.columns}
+    for ends, names in header.spans.items():
         for key in names:
             kinds[key] = stricter(kinds.get(key, "label"), table.spans[ends])
     return kinds
 
 
-def read_table(
-    table: Table,
-    entry: Node,
-    folder: Path,
-    levels: Mapping[str, frozenset[str]],
-    problems: Problems,
-) -> tuple[Frame, Json]:
-    """The table, and a record of its files. A file is named only if it holds several people."""
-    paths, total = _paths(table, entry, folder)
-    options = Options(*(entry.get(key, "") for key in Options._fields))
-    skipped: Counter[str] = Counter()
-    hashes: dict[str, str] = {}
-    parts, converted = [], []
+class _Reading:
+    """One pass over a table's files, keeping what later checks need beside the wanted cells."""
+
+    def __init__(self, table: Table, first: OpenFile, inquiry: Inquiry) -> None:
+        self.table, self.first, self.inquiry = table, first, inquiry
+        self.files: dict[int, OpenFile] = {}
+        self.feet: list[Foot] = []
+        self.whole_rows: dict[int, dict[str, Cell]] = {}
+        self._collector = Collector(list(first.header.columns))
+        self._anonymous = table.id_column == ROW_NUMBER and ROW_NUMBER not in first.header.columns
+
+    def chunks(self, files: Iterator[OpenFile]) -> Iterator[Chunk]:
+        for file in files:
+            self._check_columns(file)
+            origin, rows = self.inquiry.sources.add(self.table.name, file), 0
+            top: list[Cell] = []
+            last: list[Block] = []
+            for block in (block for block in file.blocks if block.lines):
+                yield from self._collector.add(block, file, origin)
+                self._keep_whole(block, file, origin)
+                top, last = top or list(block.row(0)), [*last[-1:], block]
+                rows += len(block.lines)
+            if rows:
+                self.files[origin] = file._replace(blocks=())
+                self.feet.append(self._foot(file, top, last, rows))
+        yield from self._collector.finish()
+
+    def _check_columns(self, file: OpenFile) -> None:
+        if differing := sorted(file.header.columns.keys() ^ self.first.header.columns.keys()):
+            raise refuse(
+                Place(file.name, file.header.row + 1, 1),
+                f"this file and {Path(self.first.name).name} differ in {listing(differing)}.",
+                "Every file of a table needs the same columns, and the same ones within columns().",
+                private=True,
+            )
+
+    def _keep_whole(self, block: Block, file: OpenFile, origin: int) -> None:
+        if self._anonymous and len(self.whole_rows) < _WHOLE_ROWS:
+            headings = list(map(loosely, file.header.headings))
+            for index, row in enumerate(line_origins(origin, block.lines).tolist()):
+                self.whole_rows[row] = dict(zip(headings, block.row(index), strict=False))
+
+    def _foot(self, file: OpenFile, top: list[Cell], last: list[Block], size: int) -> Foot:
+        rows = [x.row(i) for x in last for i in range(max(len(x.lines) - FOOT, 0), len(x.lines))]
+        if len(last[-1].lines) >= FOOT:
+            rows = rows[-FOOT:]
+        return Foot(top, rows, file.header.columns.get(self.table.id_column), size)
+
+
+def _settle_uneven(frame: Frame, files: dict[int, OpenFile], inquiry: Inquiry) -> None:
+    """Doubt the rows whose cells may have shifted, unless the observations vouch for them."""
+    uneven = {origin: file.uneven for origin, file in files.items() if file.uneven}
+    if not uneven:
+        return
+    lines = [line_origins(origin, [x.line for x in own]) for origin, own in uneven.items()]
+    rows = np.isin(frame.columns[ORIGIN], np.concatenate(lines))
+    statement = f"Where a row of {frame.root} has too few or too many cells, none has shifted."
+    if rows.any() and not inquiry.answers.choice(frame.root, "uneven_rows", {"as-read": statement}):
+        first = next(iter(uneven.values()))[0]
+        others = f" ({rows.sum():,} rows are uneven)" if rows.sum() > 1 else ""
+        message = (
+            f"this row has {'more' if first.too_long else 'fewer'} cells than the header{others}, "
+            "so its values may stand under the wrong headings."
+        )
+        option = Option("only each row's last cells are lacking or extra", "uneven_rows", "as-read")
+        otherwise = "Otherwise give each row a cell for each column, and quote any with a comma."
+        question = Question(frame.root, inquiry.place(frame, rows), message, [option], otherwise)
+        inquiry.doubt(Doubt(question, [removing(frame, rows)], about_rows=True))
+
+
+def _read(chooser: Chooser, entry: Node, raw: RawPlan) -> tuple[Frame, _Reading | None]:
+    table, inquiry, files = chooser.table, chooser.inquiry, iter(chooser)
+    first = next(files, None)
+    if first is None:
+        if not chooser.hashes and not inquiry.questions:
+            raise no_files(entry.each("files")[0])
+        if chooser.hashes and table.name not in raw.lists:
+            raise refuse(
+                entry.start, f"the files of {quoted(table.name)} are empty.", "Check them."
+            )
+        empty = {name: Labels(np.empty(0, int), ()) for name in table.needs}
+        return Frame(empty | {ORIGIN: np.empty(0, int)}, 0, table.name), None
+    reading, kinds = _Reading(table, first, inquiry), _kinds(table, first.header)
+    converter = Converter(table, kinds, raw.levels, chooser.opener.options.decimal, inquiry)
+    total, done = sum(map(os.path.getsize, chooser.found.chosen)), 0
     with progress(f"Reading {table.name}", total) as advance:
-        for cells in _cells(table, paths, options, skipped, hashes):
-            own = convert(cells, _kinds(table, cells), table, levels, options.decimal)
-            if FILE_NAME in table.needs and FILE_NAME not in own:
-                stems = [Path(file).stem for file in cells.files]
-                own[FILE_NAME] = Labels(cells.frame[FILE].to_numpy().astype(int), ()).renamed(stems)
-            # Only the places of rows are kept, for later messages.
-            parts.append(cells._replace(frame=cells.frame.select(FILE, ROW)))
-            converted.append(own)
-            advance(cells.size)
-    size = sum(cells.frame.height for cells in parts)
-    if not parts:
-        raise refuse(entry.start, f"the files of {quoted(table.name)} are empty.", "Check them.")
-    scrutiny.check_files(parts, hashes)
-    columns = {key: stacked([own.pop(key) for own in converted]) for key in list(converted[0])}
-    for key, need in table.needs.items():
-        if need.kind == "order" and isinstance(columns.get(key), Labels):
-            columns[key] = ranked_dates(parts, key, columns[key])
-    if ROW_NUMBER in table.needs:
-        columns.setdefault(ROW_NUMBER, np.arange(1.0, size + 1))
-    scrutiny.check_people(table, columns.get(table.participant))
-    scrutiny.warn_of_codes(table, columns, problems)
-    if table.participant == FILE_NAME:
-        scrutiny.warn_of_shared_names(table, paths, problems)
-    if short := sum(cells.short for cells in parts):
-        message = f"{short:,} rows of {quoted(table.name)} have fewer cells than the header."
-        remedy = "Their last columns are read as missing. Check that no cell was left out earlier."
-        problems.warn(table.place, message, remedy)
-    frame = Frame(columns, size, table.participant, spans=parts[0].header.spans)
-    shared = len(paths) == 1 and table.participant != ROW_NUMBER and (frame.headcount() or 0) > 1
-    record = {
-        "name": paths[0].name if shared else None,
-        "sha256": sorted(hashes.values()),
-        "skipped": dict(sorted((+skipped).items())),
-    }
-    return frame, record
+        for chunk in reading.chunks(chain([first], files)):
+            converter.add(chunk)
+            advance(chooser.size - done)
+            done = chooser.size
+    columns = {name: converter.column(name) for name in kinds} | {ORIGIN: converter.origins()}
+    if FILE_NAME in table.needs and FILE_NAME not in columns:
+        stems = [Path(file.name).stem for file in reading.files.values()]
+        codes = np.repeat(np.arange(len(stems)), [foot.size for foot in reading.feet])
+        columns[FILE_NAME] = converter.respelt(FILE_NAME, Labels(codes, ()).renamed(stems))
+    return Frame(columns, len(columns[ORIGIN]), table.name, spans=first.header.spans), reading
+
+
+def _settled(frame: Frame, reading: _Reading, chooser: Chooser, raw: RawPlan) -> Frame:
+    """Return the frame as the answers leave it, having noted each doubt that has none."""
+    table, inquiry = reading.table, reading.inquiry
+    _settle_uneven(frame, reading.files, inquiry)
+    levels = [x for key, own in raw.levels.items() if key != table.id_column for x in own]
+    summaries, answer = settle_footers(frame, table, reading.feet, levels, inquiry)
+    frame = settle_values(frame, table, raw, ~summaries | (answer == "keep"), inquiry)
+    if answer == "drop":
+        frame = frame.without(summaries)
+    hashes = {origin: chooser.hashes[file.name] for origin, file in reading.files.items()}
+    frame = settle_repeats(frame, table, Evidence(hashes, reading.whole_rows), inquiry)
+    frame = _identified(frame, reading, raw)
+    if ROW_NUMBER in table.needs and ROW_NUMBER not in frame.columns:
+        frame = frame.with_columns({ROW_NUMBER: np.arange(1.0, frame.size + 1)})
+    return frame
+
+
+def _identified(frame: Frame, reading: _Reading, raw: RawPlan) -> Frame:
+    table, inquiry = reading.table, reading.inquiry
+    if table.id_column not in frame.columns:
+        return frame
+    participants.check_ids(frame, table.id_column, inquiry)
+    frame = participants.settle_spellings(frame, table, inquiry)
+    if len(reading.files) > 1:
+        where = participants.Recurrence(table, table.id_column, files_of(frame), "files")
+        frame = participants.settle_recurring(frame, where, raw.occasions, inquiry)
+    return frame
+
+
+def read_table(
+    table: Table, entry: Node, found: Found, taken: Collection[Path], raw: RawPlan, inquiry: Inquiry
+) -> tuple[Frame, FileRecord]:
+    """Return the table, and a record of its files. One is named only if it has several people."""
+    opener = Opener(_want(table), Options(*(entry.get(key, "") for key in Options._fields)))
+    chooser = Chooser(table, found, taken, opener, inquiry)
+    try:
+        frame, reading = _read(chooser, entry, raw)
+    except WhichSheetError as error:
+        options = [Option(f"the data are on {quoted(x)}", "sheet", x) for x in error.sheets]
+        question = Question(table.name, *error.problems[0][:2], options)
+        raise InputError(inquiry.answers.asking([question])) from None
+    if reading is not None:
+        frame = _settled(frame, reading, chooser, raw)
+    frame = frame._replace(participant=table.participant)
+    one_file = len(chooser.hashes) == 1 and table.participant != ROW_NUMBER
+    shared = one_file and (frame.headcount() or 0) > 1
+    return frame, FileRecord(
+        name=Path(next(iter(chooser.hashes))).name if shared else None,
+        sha256=sorted(chooser.hashes.values()),
+        skipped=dict(sorted((+opener.skipped).items())),
+    )

@@ -1,119 +1,162 @@
-"""Fits the plan's models with glmm, which sees only numbers under names that we made."""
+"""Fits the plan's models. The library sees only numbers, under names that we made."""
 
-import warnings
 from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from prereg.errors import MachineError, listing, quoted, refuse
-from prereg.evidence.densities import Real
+from prereg.arrays import Bools, Floats
+from prereg.errors import InputError, quoted, refuse
 from prereg.formula.evaluate import unknown
-from prereg.formula.labels import as_labels
+from prereg.formula.labels import Labels, as_labels
 from prereg.formula.tree import name
-from prereg.plan.model import Estimator, ModelFormula, Quantity, Regression
-from prereg.plan.regression import column_of
+from prereg.measured import Attempt, Measurement, ModelRecord
+from prereg.plan.model import Effects, Estimator, ModelFormula, Quantity, Regression, Term
+from prereg.plan.regression import written
 from prereg.progress import progress
-from prereg.raw.estimators import coded, described
+from prereg.raw.descriptives import People, Scored, Subject
+from prereg.raw.estimators import coded
+from prereg.raw.fitter import Fit, Job, fit_model
+from prereg.raw.frame import Groups, grouped, pick
 from prereg.raw.rows import Rows
-from prereg.results import Json
 
-# Faults that leave a fit with no trustworthy SE.
-_FATAL = ("FitFailed", "GlmDiverged", "SeUnavailable", "DesignUnsolvable", "ConstantResponse")
-
-
-def _library() -> Any:
-    try:
-        import glmm
-    except ImportError:
-        raise MachineError(
-            'This plan fits models, which needs the "mixed" extra of prereg-bayes.\n'
-            '  In prereg\'s source folder, run: pip install ".[mixed]"'
-        ) from None
-    return glmm
+_INTERCEPT = "(Intercept)"
+# The tolerance at which R's lm drops a column.
+_ALIASED = 1e-7
 
 
-def model_data(
-    model: Regression, formula: ModelFormula, rows: Rows
-) -> tuple[dict[str, Real], Real]:
-    """A formula's columns in its complete rows, and which rows those are."""
-    data: dict[str, Real] = {}
+class ModelData(NamedTuple):
+    """A formula's columns in its complete rows, which are those that are `used`."""
+
+    columns: Mapping[str, Floats]
+    groups: Mapping[tuple[str, ...], Groups]
+    people: Labels | None
+    used: Bools
+
+
+def model_data(model: Regression, formula: ModelFormula, rows: Rows) -> ModelData:
+    """Return what one formula is fitted to."""
+    columns: dict[str, Floats] = {}
     for column in (formula.response, *formula.predictors):
         if column in model.coding:
-            data[column] = coded(rows, column, slice(None), dict(model.coding[column]), '"coding"')
+            columns[column] = coded(rows, column, slice(None), model.coding[column], '"coding"')
         else:
-            data[column] = rows.column(name(column), "number")
-    groups = {column: as_labels(rows.lookup(column)) for column in formula.groups}
-    used = ~np.logical_or.reduce([unknown(x) for x in (*data.values(), *groups.values())])
-    if model.family == "binomial" and not np.isin(data[formula.response][used], (0, 1)).all():
+            columns[column] = rows.column(name(column), "number")
+    keys = {column: as_labels(rows.key(column)) for column in formula.groups}
+    used = ~np.logical_or.reduce([unknown(x) for x in (*columns.values(), *keys.values())])
+    if model.family == "binomial" and not np.isin(columns[formula.response][used], (0, 1)).all():
         message = f"{quoted(formula.response)} must be 0 or 1 in a binomial model."
         raise refuse(model.place, message, 'Give it a "coding", or define it by a comparison.')
-    data = {key: x[used] for key, x in data.items()}
-    return data | {key: x.codes[used].astype(str).tolist() for key, x in groups.items()}, used
+    groups = {
+        each.grouping: grouped([pick(keys[x], used) for x in each.grouping], int(used.sum()))
+        for each in formula.random
+    }
+    people = pick(rows.frame.people, used)
+    return ModelData({key: x[used] for key, x in columns.items()}, groups, people, used)
+
+
+def _is_estimable(design: Floats, column: int) -> bool:
+    """Whether a coefficient is the same whichever of the aliased columns are dropped."""
+    lengths = np.linalg.norm(design, axis=0)
+    if not lengths[column]:
+        return False
+    triangle = np.linalg.qr(design / np.where(lengths > 0, lengths, 1), mode="r")
+    _, singular_values, directions = np.linalg.svd(triangle)
+    return bool((np.abs(directions[singular_values < _ALIASED, column]) < 1e-5).all())
+
+
+def _rows_are_independent(data: ModelData) -> bool:
+    """Whether each person has one row, or the model groups each person's rows together."""
+    if data.people is None:
+        return True
+    people = grouped([data.people], data.people.codes.size)
+    if people.number == people.codes.size:
+        return True
+    for groups in data.groups.values():
+        pairs = np.unique(people.codes * groups.number + groups.codes).size
+        # The groups are the people, or each lies within one person.
+        if pairs == groups.number:
+            return True
+    return False
 
 
 class Fitted:
-    """One model on one table: the first of its formulas that converges."""
+    """One model on one table: the first of its formulas that can be fitted."""
 
     def __init__(self, model: Regression, rows: Rows) -> None:
         self.model, self.rows = model, rows
-        self.attempts: list[Json] = []
-        self._fits: dict[tuple[tuple[str, float], ...], Any] = {}
+        self.attempts: list[Attempt] = []
         for formula in model.formulas:
-            self._prepare(formula)
+            self.formula, self.data = formula, model_data(model, formula, rows)
+            self._terms = {term: f"t{i}" for i, term in enumerate(sorted(formula.terms, key=_rank))}
+            self._fits: dict[tuple[tuple[str, float], ...], Fit | None] = {}
+            self._check_people()
             with progress(f"Fitting {model.name}", 1, delay=0):
                 fit = self._fit({})
-            converged = fit is not None
-            singular = converged and bool(fit.singular)
+            singular = fit is not None and fit.singular
             self.attempts.append(
-                {"formula": formula.text, "converged": converged, "singular": singular}
+                Attempt(formula=formula.text, converged=fit is not None, singular=singular)
             )
-            if converged:
+            if fit is not None:
                 self._caution(singular)
                 return
-        raise refuse(
-            model.place,
-            f"no formula of {quoted(model.name)} converged.",
-            "Check that every column varies, or add a simpler formula to the list.",
+        raise self._none_fits()
+
+    def _check_people(self) -> None:
+        if not _rows_are_independent(self.data):
+            person = self.rows.frame.participant
+            raise refuse(
+                self.model.place,
+                f"{quoted(self.formula.text)} treats each participant's rows as independent, "
+                "which would overstate the evidence.",
+                f"Add (1 | {person}), or summarise the table by {person} first.",
+            )
+
+    def _none_fits(self) -> InputError:
+        return refuse(
+            self.model.place,
+            f"no formula of {quoted(self.model.name)} converged to a fit that can be trusted, on "
+            f"{self.data.used.sum():,} complete rows.",
+            "A group may have one level or too few rows, a person's score may repeat on each row, "
+            "or a predictor may give the outcome exactly. Add a simpler formula to the list.",
         )
 
-    def _prepare(self, formula: ModelFormula) -> None:
-        model, self.formula = self.model, formula
-        self.data, self.used = model_data(model, formula, self.rows)
-        self._fits.clear()
-        if self.used.sum() < len(formula.terms) + 3:
-            message = f"{quoted(model.name)} has only {self.used.sum()} complete rows."
-            raise refuse(model.place, message, "Check the exclusions and missing values.")
-        centred = [key for key in model.centre if key in formula.predictors]
-        self.origins = {key: float(self.data[key].mean()) for key in centred}
-        self.aliases = {column: f"v{index}" for index, column in enumerate(self.data)}
+    def _design(self, at: Mapping[str, float]) -> dict[str, Floats]:
+        """Return each term's column. Moving zero to `at` gives the coefficients there."""
+        columns = self.data.columns
+        centres = {x: float(columns[x].mean()) for x in self.model.centre if x in columns}
+        origins = centres | dict(at)
+        return {
+            alias: np.prod([columns[x] - origins.get(x, 0) for x in term], axis=0)
+            for term, alias in self._terms.items()
+        }
 
-    def _fit(self, at: Mapping[str, float]) -> Any:
-        """Moving a predictor's zero to `at` makes a coefficient the simple effect there."""
-        key = tuple(sorted(at.items()))
+    def _sum(self, effects: Effects) -> str:
+        aliases = [alias for term, alias in self._terms.items() if term in effects.terms]
+        return " + ".join([str(int(effects.intercept)), *aliases])
+
+    def _job(self, at: Mapping[str, float]) -> Job:
+        formula, outcome = self.formula, self.data.columns[self.formula.response]
+        data: dict[str, Floats | list[str]] = {"y": outcome, **self._design(at)}
+        text = f"y ~ {self._sum(formula.fixed)}"
+        for index, effects in enumerate(formula.random):
+            data[f"g{index}"] = self.data.groups[effects.grouping].codes.astype(str).tolist()
+            text += f" + ({self._sum(effects)} | g{index})"
+        variances = sum((len(effects.terms) + 1) ** 2 for effects in formula.random)
+        work = outcome.size * variances**2 * (4 if self.model.family == "binomial" else 1)
+        return Job(data, text, self.model.family, work)
+
+    def _fit(self, at: Mapping[str, float]) -> Fit | None:
+        key, outcome = tuple(sorted(at.items())), self.data.columns[self.formula.response]
         if key not in self._fits:
-            origins = self.origins | dict(at)
-            data = {
-                self.aliases[k]: x - origins[k] if k in origins else x for k, x in self.data.items()
-            }
-            text = " ".join(self.aliases.get(column_of(x), x) for x in self.formula.pieces)
-            glmm = _library()
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always")
-                try:
-                    fit = glmm.fit(data, text, self.model.family, anova_test="Wald")
-                except (ValueError, NotImplementedError) as error:
-                    message = f"the formula {quoted(self.formula.text)} can't be fitted: {error}"
-                    names = listing(
-                        f"{alias} is {column}" for column, alias in self.aliases.items()
-                    )
-                    raise refuse(self.model.place, message, f"Here {names}.") from None
-            failed = any(each.category.__name__.startswith(_FATAL) for each in caught)
-            self._fits[key] = fit if fit.converged and not failed else None
+            enough = outcome.size >= len(self._terms) + 3
+            fit = fit_model(self._job(at)) if enough else None
+            is_exact = fit and fit.residual_variance <= 1e-14 * outcome.var()
+            self._fits[key] = None if is_exact or not (enough and outcome.var()) else fit
         return self._fits[key]
 
     def _caution(self, singular: bool) -> None:
-        model, frame, warn = self.model, self.rows.frame, self.rows.context.problems.warn
+        model, warn = self.model, self.rows.context.problems.warn
         if len(self.attempts) > 1:
             warn(
                 model.place,
@@ -126,47 +169,56 @@ class Fitted:
                 f"the fit of {quoted(model.name)} is singular.",
                 "A random effect has no variance, or is perfectly correlated with another.",
             )
-        self.people = frame.headcount(self.used)
-        if (
-            self.people
-            and self.people < self.used.sum()
-            and frame.participant not in self.formula.groups
-        ):
-            warn(
-                model.place,
-                f"{quoted(model.name)} treats each participant's rows as independent.",
-                f"Without (1 | {frame.participant}), its SEs are likely to be too small.",
-            )
 
-    def record(self) -> Json:
-        return {"attempts": self.attempts, "rows": int(self.used.sum())}
+    def record(self) -> ModelRecord:
+        return ModelRecord(attempts=self.attempts, rows=int(self.data.used.sum()))
 
-    def summary(self, quantity: Quantity, estimator: Estimator) -> Json:
-        key, fit = quantity.name, self._fit(estimator.at)
-        wanted = {self.aliases[column] for column in estimator.term} or {"(Intercept)"}
-        names = [set(each.split(":")) for each in fit.names] if fit else []
-        index = names.index(wanted) if wanted in names else -1
-        if index < 0 or not 0 < fit.se[index] < np.inf:
+    def _coefficient(self, estimator: Estimator) -> tuple[float, float, float] | None:
+        fit, design = self._fit(estimator.at), self._design(estimator.at)
+        if self.formula.fixed.intercept:
+            design[_INTERCEPT] = np.ones(int(self.data.used.sum()))
+        alias = self._terms.get(Term(estimator.term), _INTERCEPT)
+        if fit is None or alias not in fit.coefficients:
+            return None
+        estimable = _is_estimable(np.column_stack(list(design.values())), list(design).index(alias))
+        return (
+            fit.coefficients[alias]
+            if estimable and 0 < fit.coefficients[alias][1] < np.inf
+            else None
+        )
+
+    def measurement(self, quantity: Quantity, estimator: Estimator) -> Measurement:
+        """Return a coefficient with its SE, its df if it has one, and the number of people."""
+        key, found = quantity.name, self._coefficient(estimator)
+        if found is None:
             raise refuse(
                 quantity.place,
                 f"the model can't estimate {quoted(key)}.",
-                "Its predictor may not vary, or may follow from the others.",
+                "Its predictor may not vary or may follow from the others, as when a cell of the "
+                "design is empty.",
             )
-        values = {key: float(fit.beta[index]), f"{key}.se": float(fit.se[index])}
-        values |= {f"{key}.n": self.people} if self.people else {}
-        if self.model.family == "gaussian" and np.isfinite(fit.coef_df[index]):
-            values[f"{key}.df"] = float(fit.coef_df[index])
-        label, outcome = self.formula.response, self.data[self.formula.response]
-        if people := self.rows.frame.people:
-            codes = people.codes[self.used] + 1
-            counts = np.bincount(codes)
-            outcome = np.bincount(codes, outcome)[counts > 0] / counts[counts > 0]
-            label = f"each participant's mean {label}"
-        method = (
-            f"coefficient of {':'.join(estimator.term) or 'the intercept'} in {self.formula.text}"
-        )
+        estimate, se, df = found
+        values = {key: estimate, f"{key}.se": se}
+        if people := self.rows.frame.headcount(self.data.used):
+            values[f"{key}.n"] = people
+        if self.model.family == "gaussian" and np.isfinite(df):
+            values[f"{key}.df"] = df
+        method = f"coefficient of {written(Term(estimator.term))} in {self.formula.text}"
         method += "".join(f", at {column} = {value:g}" for column, value in estimator.at.items())
-        return {"method": method, "values": values, "missing": int((~self.used).sum())} | {
-            "scores": described([label], [outcome]),
-            "grid": None,
-        }
+        missing = int((~self.data.used).sum())
+        return Measurement(method=method, values=values, missing=missing, scores=[], grid=None)
+
+    def subject(self) -> Subject:
+        """Return each participant's mean outcome. Rows that may not be people aren't described."""
+        people, outcome = self.data.people, self.formula.response
+        if people is None:
+            return Subject([])
+        counts = np.bincount(people.codes + 1)[1:]
+        there = np.flatnonzero(counts)
+        means = np.bincount(people.codes + 1, self.data.columns[outcome])[1:][there] / counts[there]
+        names = People(people.levels[code] for code in there)
+        return Subject([Scored(f"each participant's mean {outcome}", outcome, means, names)])
+
+
+def _rank(term: Term) -> tuple[int, str]:
+    return len(term), written(term)

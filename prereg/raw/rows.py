@@ -6,22 +6,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prereg.errors import Place, Problems, listing, quoted, refuse, suggest
+from prereg.arrays import Bools, Integers
+from prereg.errors import InputError, Place, Problems, listing, quoted, refuse, suggest
 from prereg.evidence.densities import Real
 from prereg.formula.evaluate import Evaluator, choose, is_true, unknown
-from prereg.formula.labels import Labels, as_labels
+from prereg.formula.labels import Labels, Mixed, as_labels
 from prereg.formula.parse import FormulaError
 from prereg.formula.show import show
 from prereg.formula.tree import Expr, name
-from prereg.raw import aggregates
-from prereg.raw.frame import Frame, Groups, as_keys, grouped, pick, present, same, spread
+from prereg.observe.answers import Option, Question
+from prereg.plan.model import RawPlan
+from prereg.raw import aggregates, sought
+from prereg.raw.frame import Frame, Groups, grouped, identity_of, pick, present, same, spread
+from prereg.raw.ids import matched
+from prereg.raw.inquiry import Doubt, Inquiry
+from prereg.raw.values import not_a_number
+
+# Stands for infinity, where a value that doesn't exist is tried as one that does.
+_HUGE = 1e50
 
 
 class Context(NamedTuple):
-    """The tables finished so far, and the warnings raised."""
+    """The tables finished so far, the cautions and questions raised, and the plan behind them."""
 
     tables: dict[str, Frame]
     problems: Problems
+    inquiry: Inquiry
+    raw: RawPlan
 
 
 def _run(frame: Frame, call: Expr) -> Sequence[str]:
@@ -61,11 +72,11 @@ class Rows(Evaluator):
         self._source = frame
         self._groups: dict[tuple[str, ...], Groups] = {}
 
-    def column(self, expr: Expr, kind: str = "value") -> Real:
+    def column(self, expr: Expr, kind: str = "value", live: Bools | bool = True) -> Real:
         """The formula's value in each row. `kind` may demand a number or a condition."""
         try:
             with np.errstate(all="ignore"):
-                value = getattr(self, kind)(_spans_listed(expr, self._source))
+                value = getattr(self, kind)(_spans_listed(expr, self._source), live)
         except FormulaError as error:
             message = f"the formula {quoted(show(expr))} {error.message}."
             raise refuse(self.place, message, error.remedy) from None
@@ -83,36 +94,83 @@ class Rows(Evaluator):
             raise refuse(self.place, message, "Define it under another name in one of them.")
         return columns[key]
 
+    def key(self, column: str) -> Real:
+        """Return a column to group by, in which different people with one ID differ."""
+        return self.frame.columns.get(identity_of(column), self.lookup(column))
+
     def groups(self, keys: tuple[str, ...]) -> Groups:
         if keys not in self._groups:
-            self._groups[keys] = grouped([self.lookup(key) for key in keys], self.frame.size)
+            self._groups[keys] = grouped([self.key(each) for each in keys], self.frame.size)
         return self._groups[keys]
 
-    def undefined(self, expr: Expr, rows: Real) -> None:
-        if count := int(np.count_nonzero(np.broadcast_to(rows, self.frame.size))):
-            self.context.problems.warn(
-                self.place,
-                f"{show(expr)} has no value in {count:,} of the rows, which count as missing.",
-                "Look for a division by zero or the log of a number that isn't positive.",
-            )
+    def undefined(self, expr: Expr, result: Real, rows: Real) -> Real:
+        absent = super().undefined(expr, result, rows)
+        count = int(np.count_nonzero(np.broadcast_to(rows, self.frame.size)))
+        inquiry, table = self.context.inquiry, self.frame.root
+        statement = f"Where {show(expr)} has no value, it counts as missing."
+        # A constant such as 0 / 0 is how a plan itself says missing.
+        is_meant = not any(part.op in ("name", "call") and not part.args for part in expr.walk())
+        if (
+            is_meant
+            or not count
+            or inquiry.answers.choice(table, "undefined", {"missing": statement})
+        ):
+            return absent
+        message = (
+            f"{show(expr)} has no value in {count:,} of the rows, as with a division by zero or "
+            "the log of a number that isn't positive."
+        )
+        option = Option("it should count as missing there", "undefined", "missing")
+        otherwise = "Otherwise correct the data, or change the formula and declare a deviation."
+        question = Question(table, self.place, message, [option], otherwise)
+        if question[:3] in inquiry.other_way:
+            return np.where(rows, np.nan_to_num(result, posinf=_HUGE, neginf=-_HUGE), absent)
+        inquiry.doubt(Doubt(question))
+        return absent
 
-    def among(self, column: Labels, expr: Expr) -> Real:
+    def numbers_of(self, column: Mixed, expr: Expr, live: Real) -> Real:
+        wrong = column.only_text & live
+        if wrong.any():
+            inquiry, row = self.context.inquiry, int(wrong.argmax())
+            origin, sources = int(column.origins[row]), inquiry.sources
+            text, count = column.text.levels[column.text.codes[row]], int(wrong.sum())
+            where = sources.column(origin), sources.table(origin), sources.place(origin)
+            raise InputError(inquiry.answers.asking([not_a_number(text, *where, count)]))
+        return column.numbers
+
+    def check_unambiguous(self, column: str, rows: Bools, other: str) -> None:
+        """Refuse to match by ID alone, if an ID in these rows is that of several people."""
+        if identity_of(column) in self.frame.columns:
+            ids, people = (
+                as_labels(pick(x, rows)) for x in (self.lookup(column), self.key(column))
+            )
+            if len(present(people)) > len(present(ids)):
+                message = f"an ID in {quoted(other)} could be that of several people here."
+                raise refuse(self.place, message, "Give each person an ID of their own.")
+
+    def among(self, column: Real, expr: Expr, live: Real) -> Real:
         left, table = expr.args
         if table.op != "table":
-            return super().among(column, expr)
-        people = self.context.tables[table.value].people
-        assert people
-        wanted, keys = present(as_keys(people)), as_keys(column)
-        if wanted and not wanted & set(keys.levels):
-            self.context.problems.warn(
-                self.place,
-                f"no {show(left)} is among the participants of {quoted(table.value)}.",
-                "If some should be, check how each file writes them.",
-            )
-        return keys.among(wanted)
+            return super().among(column, expr, live)
+        listed = self.context.tables[table.value]
+        keys, wanted = matched(spread(column, self.frame.size), listed.columns[listed.participant])
+        # The levels are of all who were read, so someone who was dropped earlier still matches.
+        known = set(keys.levels)
+        if unmatched := present(wanted) - known:
+            sought.ask_about_list(listed.root, unmatched, known, self.place, self.context.inquiry)
+        found = keys.among(present(wanted))
+        if left.op == "name":
+            self.check_unambiguous(left.value, found, table.value)
+        return found
 
     def compared(self, column: Labels, wanted: set[str], expr: Expr) -> None:
-        if absent := sorted(wanted - set(column.levels)):
+        absent, root = sorted(wanted - set(column.levels)), self.frame.root
+        named = self.context.raw.levels.get(expr.value, frozenset()) | wanted
+        for level in absent if expr.op == "name" and expr.value != self.frame.participant else ():
+            if rivals := sought.rivals(level, column.levels, named):
+                inquiry = self.context.inquiry
+                sought.ask_about_level(root, expr.value, level, rivals, self.place, inquiry)
+        if absent and self.frame.name not in self.context.raw.lists:
             self.context.problems.warn(
                 self.place,
                 f"{show(expr)} is never {listing(map(quoted, absent), 'or')} in these data.",
@@ -177,9 +235,9 @@ class Rows(Evaluator):
             return sum(np.nan_to_num(value) for value in values) / (len(values) - absent)
         return absent > 0 if expr.value == "missing" else absent
 
-    def identified(self, rows: Real = slice(None)) -> Labels:
+    def identified(self, rows: Integers | slice = slice(None)) -> Labels:
         """The participant of each of these rows, which must all have one."""
-        people = as_labels(pick(self.lookup(self.frame.participant), rows))
+        people = as_labels(pick(self.key(self.frame.participant), rows))
         if count := int(np.count_nonzero(people.codes < 0)):
             column = self.frame.participant
             raise refuse(
@@ -197,10 +255,14 @@ class Summaries(Rows):
         self._rows, self._own = rows, rows.groups(by)
         first = self._own.one_row_each()
         keys = {key: pick(rows.lookup(key), first) for key in by}
-        participant = rows.frame.participant if rows.frame.participant in by else ""
-        frame = Frame(keys, self._own.number, participant, arrival=rows.frame.arrival)
-        order = rows.frame.order if set(rows.frame.order) <= set(by) else ()
-        super().__init__(frame._replace(order=order), rows.context, rows.place)
+        hidden = rows.frame.columns.keys() & set(map(identity_of, by))
+        keys |= {key: pick(rows.frame.columns[key], first) for key in hidden}
+        frame = rows.frame._replace(columns=keys, size=self._own.number, spans={})
+        if frame.participant not in by:
+            frame = frame._replace(participant="")
+        if not set(frame.order) <= set(by):
+            frame = frame._replace(order=())
+        super().__init__(frame, rows.context, rows.place)
         self._source = rows.frame
 
     def call(self, expr: Expr, live: Real) -> Real:

@@ -7,13 +7,13 @@ import numpy as np
 from prereg.errors import InputError, listing, quoted, refuse
 from prereg.evidence.densities import Real
 from prereg.formula.evaluate import choose, is_true, unknown
-from prereg.formula.labels import Labels, as_labels
-from prereg.formula.tree import name
+from prereg.formula.labels import Labels, as_labels, as_mixed
+from prereg.measured import Count
 from prereg.plan.model import Table, TableStep
-from prereg.raw.frame import Frame, as_keys, grouped, pick, present, same, stacked
+from prereg.raw.frame import ORIGIN, Frame, grouped, identity_of, pick, same, stacked
+from prereg.raw.ids import matched
+from prereg.raw.participants import Recurrence, settle_recurring
 from prereg.raw.rows import Context, Rows, Summaries
-from prereg.raw.scrutiny import check_spelling
-from prereg.results import Json
 
 
 def _filter(rows: Rows, step: TableStep) -> tuple[Frame, int]:
@@ -30,7 +30,9 @@ def _define(rows: Rows, step: TableStep) -> tuple[Frame, int]:
             rows.identified()
         rows = Summaries(rows, tuple(step.by))
     new = {key: rows.column(expr) for key, expr in step.formulas.items()}
-    return rows.frame._replace(columns={**rows.frame.columns, **new}), 0
+    outdated = set(map(identity_of, new))
+    kept = {key: column for key, column in rows.frame.columns.items() if key not in outdated}
+    return rows.frame._replace(columns=kept | new), 0
 
 
 def _key_error(
@@ -50,9 +52,10 @@ def _key_error(
 def _join(rows: Rows, step: TableStep) -> tuple[Frame, int]:
     left, right = rows.frame, rows.context.tables[step.other]
     theirs = Rows(right, rows.context, step.place)
-    keys = [
-        stacked([as_keys(rows.lookup(a)), as_keys(theirs.lookup(b))]) for a, b in step.by.items()
+    pairs = [
+        matched(rows.lookup(a), theirs.lookup(b), a == left.participant) for a, b in step.by.items()
     ]
+    keys = [stacked(pair) for pair in pairs]
     codes, number = grouped(keys, left.size + right.size)
     known = np.logical_and.reduce([key.codes >= 0 for key in keys])
     offered = left.size + known[left.size :].nonzero()[0]
@@ -67,12 +70,14 @@ def _join(rows: Rows, step: TableStep) -> tuple[Frame, int]:
     if lone.any() and step.unmatched == "error":
         remedy = 'Mend the keys, or say "unmatched: keep" or "unmatched: drop".'
         raise _key_error(step, keys, lone.nonzero()[0], "no row", remedy)
-    columns, matched = dict(left.columns), (~lone).nonzero()[0]
+    if list(step.by) == [left.participant]:
+        rows.check_unambiguous(left.participant, ~lone, step.other)
+    columns, found = dict(left.columns), (~lone).nonzero()[0]
     for key, column in right.columns.items():
-        if key in step.by and step.by[key] == key:
+        if step.by.get(key) == key or key == identity_of(right.participant):
             continue
         if key in columns:
-            agree = same(pick(columns[key], matched), pick(column, match[matched]))
+            agree = same(pick(columns[key], found), pick(column, match[found]))
             columns[key] = columns[key] if agree else None
         elif column is None or not right.size:
             columns[key] = None if column is None else np.full(left.size, np.nan)
@@ -83,7 +88,7 @@ def _join(rows: Rows, step: TableStep) -> tuple[Frame, int]:
         right.arrival if step.by.get(left.participant) == right.participant else {}
     )
     frame = left._replace(columns=columns, spans={**right.spans, **left.spans}, arrival=arrival)
-    return frame.take(matched) if step.unmatched == "drop" else frame, int(lone.sum())
+    return frame.take(found) if step.unmatched == "drop" else frame, int(lone.sum())
 
 
 _ACTIONS = {
@@ -95,12 +100,12 @@ _ACTIONS = {
 }
 
 
-def _arrival(rows: Rows) -> dict[str, int]:
-    """Ranks people, if the first column of the order has one value for each of them."""
-    people = rows.frame.people
-    if people is None:
+def _arrival(frame: Frame) -> dict[str, int]:
+    """Rank people, if the first column of the order has one value for each of them."""
+    people, first = frame.people, frame.columns[frame.order[0]]
+    if people is None or first is None or isinstance(first, Labels):
         return {}
-    when = rows.column(name(rows.frame.order[0]), "number")
+    when = as_mixed(first).numbers
     known = (people.codes >= 0) & ~np.isnan(when)
     codes, when = people.codes[known], when[known]
     each = np.full(len(people.levels), np.nan)
@@ -111,41 +116,48 @@ def _arrival(rows: Rows) -> dict[str, int]:
     return {people.levels[code]: rank for rank, code in enumerate(order)}
 
 
-def started(table: Table, sources: Sequence[Frame], context: Context) -> Frame:
-    """The table before its steps."""
+def _stack(table: Table, sources: Sequence[Frame], context: Context) -> Frame:
+    """Return tables end to end, with the columns that they all have."""
     shared = [key for key in sources[0].columns if all(key in each.columns for each in sources)]
-    frame = sources[0]._replace(
-        columns={key: stacked([each.columns[key] for each in sources]) for key in shared},
-        size=sum(each.size for each in sources),
+    columns = {key: stacked([each.columns[key] for each in sources]) for key in shared}
+    person = table.id_column
+    if any(identity_of(person) in each.columns for each in sources) and person in columns:
+        columns[identity_of(person)] = stacked([as_labels(each.key(person)) for each in sources])
+    sizes = [each.size for each in sources]
+    frame = sources[0]._replace(columns=columns, size=sum(sizes), arrival={})
+    if columns.get(person) is None:
+        return frame
+    # Parts of one table that are stacked again have the same people.
+    roots = list(dict.fromkeys(each.root for each in sources))
+    parts = np.repeat([roots.index(each.root) for each in sources], sizes)
+    where = Recurrence(table, person, parts, "stacked tables")
+    return settle_recurring(frame, where, context.raw.occasions, context.inquiry)
+
+
+def started(table: Table, sources: Sequence[Frame], context: Context) -> Frame:
+    """Return the table before its steps."""
+    frame = sources[0] if len(sources) == 1 else _stack(table, sources, context)
+    frame = frame._replace(
+        columns={key: column for key, column in frame.columns.items() if key != ORIGIN},
         participant=table.participant,
-        order=table.order or sources[0].order,
-        arrival=sources[0].arrival if len(sources) == 1 else {},
+        order=table.order or frame.order,
+        name=table.name,
     )
-    if len(sources) > 1 and frame.participant in frame.columns:
-        check_spelling(frame.people, table.place)
-        each = [present(as_labels(source.columns[frame.participant])) for source in sources]
-        if shared_people := sum(map(len, each)) - len(set().union(*each)):
-            context.problems.warn(
-                table.place,
-                f"{shared_people:,} participant IDs recur across the stacked tables, and are taken "
-                "to be the same people.",
-                "If they are different people, give them different IDs.",
-            )
     if frame.order and (table.order or not frame.arrival) and frame.order[0] in frame.columns:
-        frame = frame._replace(arrival=_arrival(Rows(frame, context, table.place)) or frame.arrival)
+        frame = frame._replace(arrival=_arrival(frame) or frame.arrival)
     return frame
 
 
 def run_steps(
     frame: Frame, steps: Sequence[TableStep], context: Context
-) -> tuple[Frame, list[Json]]:
-    """The finished table, and its counts at the start and after each step."""
-    flow = [{"rows": frame.size, "people": frame.headcount(), "unknown": 0}]
+) -> tuple[Frame, list[Count]]:
+    """Return the finished table, and its counts at the start and after each step."""
+    flow = [Count(rows=frame.size, people=frame.headcount(), unknown=0)]
     for step in steps:
         frame, doubtful = _ACTIONS[step.action](Rows(frame, context, step.place), step)
         unchanged = frame.size == flow[-1]["rows"] and step.action in ("keep", "drop")
         people = flow[-1]["people"] if unchanged else frame.headcount()
-        if flow[-1]["rows"] and not frame.size:
+        if flow[-1]["rows"] and not frame.size and frame.name not in context.raw.lists:
             context.problems.warn(step.place, "this step leaves no rows.", "Check its units.")
-        flow.append({"rows": frame.size, "people": people, "unknown": doubtful})
+        flow.append(Count(rows=frame.size, people=people, unknown=doubtful))
     return frame, flow

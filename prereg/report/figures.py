@@ -192,8 +192,8 @@ def chances(looks: Sequence[int], shares: Json, target: float) -> Plot:
 
 
 def histograms(scores: Sequence[Json], axis: str) -> Plot:
-    """One row for each group, on a common axis."""
-    low, high = scores[0]["range"]
+    """One row for each group, on a common axis. An outer bar is open, as it takes in all beyond."""
+    low, high = min(x["range"][0] for x in scores), max(x["range"][1] for x in scores)
     most = max(1, *(max(each["counts"]) for each in scores))
     tall = 120 if len(scores) == 1 else 70
     plot = Plot(
@@ -203,18 +203,21 @@ def histograms(scores: Sequence[Json], axis: str) -> Plot:
         margins=(34, 8, 12, 42),
     )
     for index, each in enumerate(scores):
-        base, step = plot.top + tall * (index + 1), (high - low) / len(each["counts"])
-        for at, count in enumerate(each["counts"]):
+        base, counts = plot.top + tall * (index + 1), each["counts"]
+        start, step = each["range"][0], (each["range"][1] - each["range"][0]) / len(counts)
+        for at, count in enumerate(counts):
             if count:
-                left, right = plot.x(low + at * step), plot.x(low + (at + 1) * step)
-                plot.box(left, base - (tall - 20) * count / most, right, base, TINT, BLUE)
+                left, right = plot.x(start + at * step), plot.x(start + (at + 1) * step)
+                fill = TINT if 0 < at < len(counts) - 1 else "#fff"
+                plot.box(left, base - (tall - 20) * count / most, right, base, fill, BLUE)
         plot.path([(plot.left, base - tall + 20), (plot.left, base), (plot.right, base)])
-        plot.path([(plot.x(each["mean"]), y) for y in (base - tall + 17, base)], RED, 1.8, "6 3")
+        if each["mean"] is not None:
+            mean = plot.x(each["mean"])
+            plot.path([(mean, base - tall + 17), (mean, base)], RED, 1.8, "6 3")
         plot.label(plot.left - 4, base - tall + 24, str(most), "end")
         plot.label(plot.left - 4, base, "0", "end")
-        plot.label(
-            plot.left, base - tall + 13, shortened(each["label"], 44) * (len(scores) > 1), "start"
-        )
+        if len(scores) > 1:
+            plot.label(plot.left, base - tall + 13, shortened(each["label"], 44), "start")
     plot.x_axis(axis)
     return plot
 
@@ -226,12 +229,13 @@ def scatter(summary: Json) -> Plot:
         "The two scores together", tuple(x["range"]), tuple(y["range"]), margins=(56, 10, 12, 42)
     )
     most = max(1, *map(max, grid))
+    widest = min(16, 0.45 * (plot.bottom - plot.top) / max(len(grid), len(grid[0])))
     for row, counts in enumerate(grid):
         for column, count in enumerate(counts):
             if count:
                 across = plot.left + (plot.right - plot.left) * (column + 0.5) / len(counts)
                 up = plot.bottom - (plot.bottom - plot.top) * (row + 0.5) / len(grid)
-                plot.dot(across, up, 1 + 5.5 * math.sqrt(count / most), BLUE)
+                plot.dot(across, up, widest * math.sqrt(count / most), BLUE)
     plot.x_axis(x["label"])
     plot.y_axis(y["label"])
     return plot

@@ -102,6 +102,8 @@ class Tagged:
             return "no finite value" if value is None else numeral(value)
         if self._path[0] == "design" and key in _SHARES:
             return numbers.percent(value, 0 if key == "target" else 1)
+        if "disagree" in near and key == "p":
+            return numbers.p_value(value)
         if isinstance(near.get("origin"), str):
             return _STATISTICS.get(key, lambda x: numbers.size(x, beside=near["se"]))(value)
         if "verdict" not in near and (style := _GROUPS.get(self._path[-2])):

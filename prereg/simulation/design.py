@@ -9,7 +9,7 @@ from prereg import limits
 from prereg.engine.decide import MEDIATIONS
 from prereg.errors import ArgumentError, Place, quoted, refuse
 from prereg.evidence.densities import Real
-from prereg.evidence.verdicts import H0, H1, VERDICTS
+from prereg.evidence.verdicts import H0, H1, NOT_RUN, VERDICTS
 from prereg.plan.model import Plan, Sampling, Test
 from prereg.progress import progress
 from prereg.results import Design, Json, Notice, SampleSize, ScenarioResult
@@ -23,18 +23,23 @@ Expectations = dict[str, tuple[int, int | None]]
 
 
 def _least(world: World) -> int:
-    return min(world.sampling.minimum, 4 * (len(world.cells) if world.sampling.in_total else 1))
+    return min(world.sampling.minimum, 4 * world.parts)
 
 
 def _expectations(world: World) -> Expectations:
     """For each test: the verdict that is right in this scenario, and the n at which the
-    scenario's own values would give it (Dienes 2014).
+    scenario's own values would give it (Dienes 2014). It is right not to run a test that requires
+    another to be wrong.
     """
     least = _least(world)
     sizes = np.unique(np.r_[least : least + 500, np.geomspace(least + 500, 1e6, 700).round()])
     trace = world.trace(world.ideal(sizes), sizes.size)
-    found = {}
-    for key, test in world.plan.tests.items():
+    found: Expectations = {}
+    for key in world.plan.sequence:
+        test = world.plan.tests[key]
+        if any(VERDICTS[found[other][0]] not in wanted for other, wanted in test.requires.items()):
+            found[key] = NOT_RUN, None
+            continue
         effect = float(np.ravel(trace.sheet[test.effect])[0])
         there = abs(effect) > 1e-12 if test.predict == "either" else test.sign * effect > 1e-12
         if test.h0 and test.h0.distribution == "uniform":
@@ -42,7 +47,7 @@ def _expectations(world: World) -> Expectations:
             there = there and not low <= effect <= high
         right = H1 if there else H0
         found[key] = right, _first(sizes, trace.tests[key].verdict == right)
-    return found
+    return {key: found[key] for key in world.plan.tests}
 
 
 def _first(sizes: Real, reached: Real) -> int | None:
@@ -74,12 +79,15 @@ def _scenario(
     for index, (key, (right, quick)) in enumerate(expected.items()):
         shares, further = tally.verdicts[:, index] / runs, wide[1].verdicts[:, index] / runs
         final = dict(zip(VERDICTS, shares[-1].tolist(), strict=True))
+        either = further[:, H1] + further[:, H0]
+        sizes = [_first(wide[0], chance >= target) for chance in (further[:, right], either)]
+        target_n, target_n_either = [None, None] if right == NOT_RUN else sizes
         tests[key] = final | {
             "error": {verdict: math.sqrt(p * (1 - p) / runs) for verdict, p in final.items()},
             "right": VERDICTS[right],
             "by_n": {VERDICTS[each]: shares[:, each].tolist() for each in (H1, H0)},
-            "target_n": _first(wide[0], further[:, right] >= target),
-            "target_n_either": _first(wide[0], further[:, H1] + further[:, H0] >= target),
+            "target_n": target_n,
+            "target_n_either": target_n_either,
             "quick_n": quick,
         }
     mediations = {
@@ -91,15 +99,16 @@ def _scenario(
 
 def _severity(test: Test, scenarios: Mapping[str, ScenarioResult]) -> Iterator[str]:
     own = {name: scenario.tests[test.name] for name, scenario in scenarios.items()}
+    always_run = all(shares["right"] != "not-run" for shares in own.values())
     for verdict, side in (("h1", "for"), ("h0", "against")):
         chances = [shares[verdict] for shares in own.values() if shares["right"] == verdict]
-        if not chances:
+        if not chances and always_run:
             state = "true" if verdict == "h1" else "false"
             yield (
                 f"No scenario makes the hypothesis {state}, so the chance of evidence {side} it is "
                 "unknown. Add one."
             )
-        elif max(chances) < _HARDLY_EVER:
+        elif chances and max(chances) < _HARDLY_EVER:
             yield (
                 f"This test could hardly ever give evidence {side} its hypothesis: at most "
                 f"{max(chances):.0%} of studies do, even when that is the right verdict. Plan a "
@@ -156,7 +165,8 @@ def design(plan: Plan, runs: int = RUNS, seed: int = SEED, target: float | None 
             expected = _expectations(world)
             result = _scenario(world, expected, tally, (looks, tally), target or TARGET)
             computed += tally.computed[0]
-            if wider and (sampling.fixed or not all(x["target_n"] for x in result.tests.values())):
+            reached = all(x["target_n"] or x["right"] == "not-run" for x in result.tests.values())
+            if wider and (sampling.fixed or not reached):
                 further = simulate(world, wider, runs, seed, advance, not sampling.fixed)
                 result = _scenario(world, expected, tally, (wider, further), target or TARGET)
                 computed += further.computed[0]

@@ -13,6 +13,7 @@ from prereg.formula.parse import fill
 from prereg.formula.sheet import Step
 from prereg.plan import propagation
 from prereg.plan.model import Plan, Quantity, Sampling
+from prereg.plan.people import People
 from prereg.simulation.people import Sample, ideal
 
 # A quantity's weight on each variable of each cell.
@@ -24,6 +25,8 @@ class World:
         self.plan, self.sampling, self.name = plan, sampling, scenario
         self.truth = plan.scenarios[scenario].values
         self.cells = sorted((key, x) for key, group in plan.groups.items() for x in group.cells)
+        people = People(plan.quantities, plan.raw, plan.groups)
+        self._seats = {cell: people.seat(*cell) for cell in self.cells}
         self._loadings: dict[str, Loadings | None] = {}
         for quantity in plan.in_order:
             self._loadings[quantity.name] = self._load(quantity)
@@ -35,9 +38,32 @@ class World:
         steps = [step for key in self.sampled for step in self._steps(plan.quantities[key])]
         self.layout = Layout(plan, steps, self.observe(self.ideal(sampling.maximum)))
 
+    @property
+    def parts(self) -> int:
+        """Among how many samples a planned size is dealt."""
+        return max(seat.parts for seat in self._seats.values()) if self.sampling.in_total else 1
+
+    def _view(self, quantity: Quantity, own_group: str) -> Loadings | None:
+        """Return the loadings of a mean that is one level of another group's `between`."""
+        own, groups = quantity.estimator, self.plan.groups
+        if own is None or own.kind != "mean" or own.weights or own.selection is None:
+            return None
+        factor, level = own.selection
+        hosts = [(key, name) for key in sorted(groups) for name in groups[key].sd]
+        for key, name in hosts:
+            other = self.plan.quantities[name].estimator
+            if other is None or level not in other.weights:
+                continue
+            if (other.table, other.scores, other.factor) == (own.table, own.scores, factor):
+                ratio = groups[own_group].sd[quantity.name] / groups[key].sd[name]
+                return {(key, level): ratio * np.array([x == name for x in groups[key].sd])}
+        return None
+
     def _load(self, quantity: Quantity) -> Loadings | None:
         """None if the quantity isn't a weighted sum of simulated ones."""
         for key, group in self.plan.groups.items():
+            if list(group.sd) == [quantity.name] and (view := self._view(quantity, key)):
+                return view
             if quantity.name in group.sd:
                 own = np.array([name == quantity.name for name in group.sd], float)
                 weights = quantity.estimator.weights if quantity.estimator else {}
@@ -82,9 +108,11 @@ class World:
 
     def sizes(self, n: Real) -> Iterator[tuple[tuple[str, str], Real]]:
         """Each cell's size at a look. A total is dealt out in turn."""
-        count = len(self.cells) if self.sampling.in_total else 1
-        for index, cell in enumerate(self.cells):
-            yield cell, (n + count - 1 - index % count) // count
+        for cell, (position, parts, groups) in self._seats.items():
+            if self.sampling.in_total:
+                yield cell, (n + parts - 1 - position) // parts
+            else:
+                yield cell, n * groups
 
     def ideal(self, n: Real) -> Sample:
         return {cell: ideal(self.plan.groups[cell[0]], 1.0 * own) for cell, own in self.sizes(n)}

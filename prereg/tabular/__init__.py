@@ -1,1 +1,1 @@
-"""Reads tables as people save them: delimited text, workbooks, SPSS, Stata and Parquet."""
+"""Reads tables as people save them: delimited text, workbooks, JSON, SPSS, Stata and Parquet."""

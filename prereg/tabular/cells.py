@@ -1,17 +1,20 @@
-"""The wanted columns of one or more files, before anything is converted."""
+"""What every reader gives: an open file, whose rows come a block at a time."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-import polars as pl
-
-from prereg.errors import Place
+from prereg.errors import InputError, Place, Problem, listing, quoted
 from prereg.tabular.header import Header
 
-# Columns of our own, under names that no heading can have.
-FILE, ROW, FIRST = " file", " row", " first"
-END = "END OF FILE"
+# A float is a number that the file itself typed as one, so its decimal mark is beyond doubt.
+Cell = str | float
+# Stands in a workbook's cell whose formula was never calculated.
+NO_VALUE = "(a formula with no stored value)"
+# How many rows at the foot of a file may be notes or summaries.
+FOOT = 24
+_END = "END OF FILE"
 
 
 class Options(NamedTuple):
@@ -23,58 +26,107 @@ class Options(NamedTuple):
     encoding: str = ""
 
 
-class Cells(NamedTuple):
-    """`frame` has FILE, which indexes `files`, and ROW. `labels` are SPSS or Stata value labels.
+class Block(NamedTuple):
+    """Rows of one width, end to end in `cells`. `lines` numbers them as an editor would."""
 
-    `others` holds the header of each file whose columns are in another order. In a workbook's
-    numbers, points are `certain` to be decimal. `short` counts rows with too few cells, and `size`
-    bytes of text.
-    """
+    cells: Sequence[Cell]
+    width: int
+    lines: Sequence[int]
 
-    frame: pl.DataFrame
+    @classmethod
+    def of_rows(cls, rows: Iterable[Sequence[Cell]], width: int, lines: Sequence[int]) -> "Block":
+        return cls(list(chain.from_iterable(rows)), width, lines)
+
+    def column(self, index: int) -> Sequence[Cell]:
+        return self.cells[index :: self.width]
+
+    def row(self, index: int) -> Sequence[Cell]:
+        return self.cells[index * self.width : (index + 1) * self.width]
+
+    def without(self, dropped: Collection[int]) -> "Block":
+        kept = [index for index in range(len(self.lines)) if index not in dropped]
+        return Block.of_rows(map(self.row, kept), self.width, [self.lines[index] for index in kept])
+
+
+class UnevenRow(NamedTuple):
+    """A row with too many or too few cells, whose values may stand under the wrong headings."""
+
+    line: int
+    too_long: bool
+
+
+class OpenFile(NamedTuple):
+    """`labels` are each column's value labels. `uneven` fills up as the blocks are read."""
+
+    name: str
     header: Header
-    files: Sequence[str]
+    blocks: Iterable[Block]
     separator: str = ""
-    labels: Mapping[str, Mapping[object, str]] = {}
-    others: Mapping[int, Header] = {}
-    certain: bool = False
-    short: int = 0
-    size: int = 0
+    labels: Mapping[str, Mapping[Cell, str]] = {}
+    uneven: Sequence[UnevenRow] = ()
 
-    def place(self, index: int, column: str = "") -> Place:
-        file, row = self.frame[FILE][index], self.frame[ROW][index]
-        header = self.others.get(file, self.header)
-        return Place(self.files[file], row, header.columns.get(column, 0) + 1)
+    def place(self, line: int, column: str = "") -> Place:
+        return Place(self.name, line, self.header.columns.get(column, 0) + 1)
 
 
-def above_header(header: Header, extra: int) -> dict[str, int]:
-    return {"rows above the header": header.row, "extra header rows": extra}
+class WhichSheetError(InputError):
+    """The sheets that have the columns are several, or hidden, so the user must name one."""
+
+    def __init__(self, file: str, sheets: list[str]) -> None:
+        self.sheets = sheets
+        message = f"the sheets {listing(map(quoted, sheets))} all have the columns."
+        remedy = "Keep one."
+        if len(sheets) == 1:
+            message = f"only the hidden sheet {quoted(sheets[0])} has the columns."
+            remedy = "Unhide it, or correct the headings of the sheet that holds the data."
+        super().__init__([Problem(Place(file), message, remedy, private=True)])
 
 
-def without_filler(frame: pl.DataFrame, header: Header, skipped: Counter[str]) -> pl.DataFrame:
-    """Drops and counts the rows that hold no data. FIRST is each row's first cell."""
-    cells = {name: pl.col(name) for name in frame.columns if name in header.columns}
+def as_text(cell: Cell) -> str:
+    """Return a cell as it would be typed."""
+    return cell if isinstance(cell, str) else f"{cell + 0.0:.15g}"
 
-    def blank(cell: pl.Expr) -> pl.Expr:
-        return cell.is_null() | (cell.str.strip_chars() == "")
 
-    # Looking at one column first spares the rest, since few rows are filler.
-    lead = next(iter(cells))
-    start, heading = frame[lead], header.headings[header.columns[lead]]
-    odd = start.is_null() | (start == heading) | (start < "!") | (frame[FIRST] == END)
-    suspects = odd.fill_null(False).arg_true()
-    if suspects.len():
-        kinds = {
-            "END OF FILE lines": pl.col(FIRST) == END,
-            "empty rows": pl.all_horizontal(map(blank, [pl.col(FIRST), *cells.values()])),
-            "repeated headers": pl.all_horizontal(
-                cell.str.strip_chars() == header.headings[header.columns[name]]
-                for name, cell in cells.items()
-            ),
-        }
-        found = frame[suspects].select(**kinds).fill_null(False)
-        skipped += Counter({kind: int(found[kind].sum()) for kind in kinds})
-        filler = suspects.filter(found.select(pl.any_horizontal(pl.all())).to_series())
-        if filler.len():
-            frame = frame.filter(pl.repeat(True, frame.height, eager=True).scatter(filler, False))
-    return frame.drop(FIRST)
+def _filler_kind(row: Sequence[Cell], header: Header) -> str | None:
+    """Return what a row is, if it holds no data."""
+    wanted = [as_text(row[index]).strip() for index in header.columns.values()]
+    first = as_text(row[0]).strip()
+    if first == _END:
+        return "END OF FILE lines"
+    if not first and not any(wanted):
+        return "empty rows"
+    if wanted == [header.headings[index] for index in header.columns.values()]:
+        return "repeated headers"
+    return None
+
+
+def _notes(block: Block, header: Header) -> list[int]:
+    """Return the last rows, if each is just a phrase in its first cell and no other row is."""
+    rows = len(block.lines)
+    if rows < 2 or len(header.columns) < 2 or " " in as_text(block.cells[0]).strip():
+        return []
+    found = []
+    for index in reversed(range(max(rows - FOOT, 1), rows)):
+        first, *rest = block.row(index)
+        if " " not in as_text(first).strip() or any(cell != "" for cell in rest):
+            break
+        found.append(index)
+    return found
+
+
+def without_filler(block: Block, header: Header, skipped: Counter[str]) -> Block:
+    """Return the block without the rows that hold no data, and count those in `skipped`."""
+    # One column shows the few rows that need a closer look.
+    lead = min(header.columns.values())
+    column, signs = block.column(lead), ("", _END, header.headings[lead])
+    odd = {cell for cell in set(column) if isinstance(cell, str) and cell.strip() in signs}
+    if odd:
+        suspects = (index for index, cell in enumerate(column) if cell in odd)
+        kinds = {index: _filler_kind(block.row(index), header) for index in suspects}
+        if filler := {index: kind for index, kind in kinds.items() if kind}:
+            skipped.update(filler.values())
+            block = block.without(filler)
+    if notes := _notes(block, header):
+        skipped["notes under the table"] += len(notes)
+        block = block.without(notes)
+    return block

@@ -1,118 +1,111 @@
-"""Reads numbers with a decimal point or comma, and refuses those that could be either."""
+"""Reads numbers with a decimal point or comma, and leaves as text those that could be either."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import polars as pl
+import numpy as np
 
-from prereg.errors import InputError, quoted, refuse
-from prereg.tabular.cells import Cells
+from prereg import limits
+from prereg.arrays import Bools, Floats
+from prereg.numerals import read_number, straighten
+from prereg.tabular.cells import Cell, as_text
 
-_MISSING = ("", "na", "n/a", "#n/a", "nan")
+MISSING_AMONG_NUMBERS = ("", "na", "n/a", "#n/a", "nan", "null")
 _TRUTHS = {"true": "1", "false": "0"}
-_GROUPS = r"^[+-]?[1-9]\d{0,2}"
-# With the mark in place of M and the other mark in place of O.
-_EITHER = _GROUPS + r"M\d{3}$"
-_DECIMAL = r"^[+-]?\d*M\d+(e[+-]?\d+)?$"
-_THOUSANDS = _GROUPS + r"((O\d{3})+M\d+|(O\d{3}){2,})$"
+_LEAD = r"[+-]?[1-9]\d{0,2}"
+# Either a decimal or thousands: 1.234 and 1,234.
+_EITHER = re.compile(_LEAD + r"[.,]\d{3}")
+_SPACED = re.compile(_LEAD + r"([ ']\d{3})+([.,]\d+)?")
+# What can only have this decimal mark: a decimal, or thousands set off by the other mark.
+_ONLY = {
+    mark: re.compile(
+        rf"[+-]?\d*[{mark}]\d+(e[+-]?\d+)?|{_LEAD}(([{other}]\d{{3}})+[{mark}]\d+|([{other}]\d{{3}}){{2,}})"
+    )
+    for mark, other in (".,", ",.")
+}
 
 
-class Numbers(NamedTuple):
-    """`values` is null where a cell is missing or isn't a number, and `wrong` lists the latter.
+def tidied(cell: str) -> str:
+    """Return a cell in lower case, without quotation marks or spaces between its thousands."""
+    text = straighten(cell).strip(" \t\r\n\"'").lower()
+    return re.sub("[ ']", "", text) if _SPACED.fullmatch(text) else text
 
-    `written` holds the tidied text of the cells at `rows`, which are those that weren't plain.
+
+def could_be_either(cell: str) -> bool:
+    """Whether a cell's one point or comma could be a decimal mark or could set off thousands."""
+    return bool(_EITHER.fullmatch(tidied(cell)))
+
+
+class Plain(NamedTuple):
+    """Cells as far as they can be read alone. `values` is NaN for all but plain numerals.
+
+    `three_places` marks those such as 1.234, whose point may yet prove to set off thousands.
     """
 
-    values: pl.Series
-    wrong: pl.Series
-    rows: pl.Series
-    written: pl.Series
+    values: Floats
+    three_places: Bools
+    shows_point: bool
 
 
-def _has(text: pl.Series, pattern: str, mark: str) -> pl.Series:
-    own, other = (",", r"\.") if mark == "," else (r"\.", ",")
-    return text.str.contains(pattern.replace("M", own).replace("O", other)).fill_null(False)
+def read_plain(cells: Sequence[Cell]) -> Plain:
+    """Return the plain numerals among the cells, and the numbers that a file typed as such."""
+    values = np.full(len(cells), np.nan)
+    if float in set(map(type, cells)):
+        values[:] = [cell if isinstance(cell, float) else np.nan for cell in cells]
+        cells = [cell if isinstance(cell, str) else "" for cell in cells]
+    texts = np.strings.strip(np.array(cells, np.dtypes.StringDType()))
+    signed = np.strings.startswith(texts, "-")
+    digits = np.strings.replace(np.strings.lstrip(texts, "-"), ".", "", 1)
+    length, point = np.strings.str_len(texts), np.strings.find(texts, ".")
+    plain = np.strings.isdecimal(digits)
+    plain &= np.strings.str_len(digits) + signed + (point >= 0) == length
+    values[plain] = texts[plain].astype(float)
+    values[~(np.abs(values) < limits.MAGNITUDE)] = np.nan
+    pointed = plain & (point >= 0)
+    three_places = pointed & (length - point == 4) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
+    return Plain(values, three_places, bool((pointed & ~three_places).any()))
 
 
-def _shows(texts: Iterable[pl.Series], mark: str) -> bool:
-    """Whether some number can only be read with this decimal mark."""
-    return any(
-        ((_has(x, _DECIMAL, mark) & ~_has(x, _EITHER, mark)) | _has(x, _THOUSANDS, mark)).any()
-        for x in texts
-    )
+@dataclass
+class DecimalMark:
+    """What the user has `stated`, and what the numbers of some files show of their mark."""
 
+    stated: str = ""
+    shows_comma: bool = False
+    shows_point: bool = False
 
-def _tidy(text: pl.Series) -> pl.Series:
-    text = text.str.strip_chars(" \t\r\u00a0\"'").str.to_lowercase().str.replace("[−–]", "-")
-    spaced = text.str.contains(_GROUPS + r"([\s'’]\d{3})+([.,]\d+)?$")
-    return text.str.replace_all(r"[\s'’]", "").zip_with(spaced.fill_null(False), text)
+    def learn(self, plain: Plain, others: Iterable[str]) -> None:
+        """Take in one column: its plain numerals, and its other cells."""
+        self.shows_point |= plain.shows_point
+        for text in map(tidied, others):
+            if not _EITHER.fullmatch(text):
+                self.shows_comma |= bool(_ONLY[","].fullmatch(text))
+                self.shows_point |= bool(_ONLY["."].fullmatch(text))
 
+    def meaning_of(self, mark: str) -> str | None:
+        """Return the decimal mark in a number such as 1.234 or 1,234, or None if it is in doubt."""
+        if self.stated:
+            return {"point": ".", "comma": ","}.get(self.stated, self.stated)
+        if mark == ".":
+            return None if self.shows_comma else "."
+        return "," if self.shows_comma and not self.shows_point else None
 
-def _pointed(text: pl.Series, mark: str) -> pl.Series:
-    """Rewrites numbers with a decimal point. `mark` settles those such as 1,234."""
-    as_comma = text.str.replace_all(".", "", literal=True).str.replace(",", ".", literal=True)
-    as_point = text.str.replace_all(",", "", literal=True)
-    doubtful = _has(text, _EITHER, ",") | _has(text, _EITHER, ".")
-    comma = (_has(text, _DECIMAL, ",") | _has(text, _THOUSANDS, ",")) & ~doubtful
-    settled = (as_comma if mark == "," else as_point).zip_with(doubtful, text)
-    return as_comma.zip_with(comma, as_point.zip_with(_has(text, _THOUSANDS, "."), settled))
-
-
-def _ambiguous(cells: Cells, name: str, row: int, remedy: str) -> InputError:
-    value = cells.frame[name][row].strip()
-    whole, decimal = value.replace(",", "").replace(".", ""), value.replace(",", ".")
-    message = f"{quoted(value)} under {quoted(name)} could be {decimal} or {whole}."
-    return refuse(cells.place(row, name), message, remedy, private=True)
-
-
-def _thousands_likely(text: pl.Series) -> bool:
-    """A column such as 987, 1.234, 856: every point could be a separator, beside whole hundreds."""
-    pointed = text.filter(text.str.contains(".", literal=True))
-    doubtful = pointed.len() and _has(pointed, _EITHER, ".").all()
-    return bool(doubtful and text.str.contains(r"^[1-9]\d\d$").any())
-
-
-def read_numbers(
-    cells: Cells, names: Iterable[str], missing: Collection[str], stated: str, remedy: str
-) -> dict[str, Numbers]:
-    """`stated` is the decimal mark, if the user gave one. `remedy` is for an ambiguous number."""
-    frame = cells.frame.select(pl.col(name) for name in names if name in cells.frame.columns)
-    values = frame.select(pl.all().cast(pl.Float64, strict=False))
-    texts = {x.name: x for x in frame.iter_columns() if x.dtype == pl.String}
-    # R's NA is by far the commonest cell that isn't a number, and needs no more thought.
-    rows = {name: (values[name].is_null() & (x != "NA")).arg_true() for name, x in texts.items()}
-    odd = {name: _tidy(texts[name].gather(at)) for name, at in rows.items() if at.len()}
-    mark = {"point": ".", "comma": ","}.get(stated, stated)
-    commas = mark == "," or (not mark and _shows(odd.values(), ","))
-    pointed = {} if cells.certain else texts
-    for name, text in pointed.items() if commas or (not mark and cells.separator == ";") else ():
-        doubtful = _has(text, _EITHER, ".")
-        if mark and doubtful.any():
-            rows[name] = ((values[name].is_null() & text.is_not_null()) | doubtful).arg_true()
-            odd[name] = _tidy(text.gather(rows[name]))
-        elif not mark and doubtful.any() and (commas or _thousands_likely(text)):
-            raise _ambiguous(cells, name, doubtful.arg_true()[0], remedy)
-    for name, text in odd.items() if not mark else ():
-        doubtful = _has(text, _EITHER, ",")
-        if commas and doubtful.any() and not _shows([*pointed.values(), *odd.values()], "."):
-            doubtful &= False
-        doubtful |= _has(text, _EITHER, ".") & commas
-        if doubtful.any():
-            raise _ambiguous(cells, name, rows[name][doubtful.arg_true()[0]], remedy)
-
-    absent = [*_MISSING, *(code.casefold() for code in missing)]
-    found = {}
-    for column in values.iter_columns():
-        at, written = pl.Series(dtype=pl.UInt32), pl.Series(dtype=pl.String)
-        wrong = at
-        if column.name in odd:
-            at, tidy = rows[column.name], odd[column.name]
-            written = _pointed(tidy, "," if commas else ".").replace(_TRUTHS)
-            written = written.set(tidy.is_in(absent), None)
-            parsed = written.cast(pl.Float64, strict=False)
-            wrong = at.filter(parsed.is_null() & written.is_not_null())
-            column = column.scatter(at, parsed)
-        huge = (column.abs() >= 1e100) & column.is_not_nan()
-        wrong = pl.concat([wrong, huge.arg_true()]) if huge.any() else wrong
-        found[column.name] = Numbers(column, wrong, at, written)
-    return found
+    def numeral(self, cell: Cell) -> str | None:
+        """Return a cell as a numeral with a decimal point and its digits as typed, or None."""
+        if isinstance(cell, float):
+            return as_text(cell)
+        text = tidied(cell)
+        mark: str | None = "."
+        if _EITHER.fullmatch(text):
+            mark = self.meaning_of(text[-4])
+        elif _ONLY[","].fullmatch(text):
+            mark = ","
+        elif "," in text and not _ONLY["."].fullmatch(text):
+            mark = None
+        if mark is None:
+            return None
+        text = text.replace(".", "").replace(",", ".") if mark == "," else text.replace(",", "")
+        text = _TRUTHS.get(text, text)
+        return None if read_number(text) is None else text

@@ -1,42 +1,29 @@
-"""CSV, TSV and the like. Files with the same header are parsed together, in one call."""
+"""CSV, TSV and the like."""
 
 import csv
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
+import io
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
 from itertools import islice
-
-import numpy as np
-import polars as pl
+from typing import TextIO
 
 from prereg.errors import InputError, Place, refuse
-from prereg.tabular.cells import END, FILE, FIRST, ROW, Cells, Options, above_header, without_filler
+from prereg.numerals import read_number
+from prereg.tabular.cells import Block, OpenFile, Options, UnevenRow
 from prereg.tabular.header import Header, Want
-from prereg.tabular.layout import Layout, as_utf8, find_layout
+from prereg.tabular.layout import (
+    HEAD_LINES,
+    Layout,
+    as_utf8,
+    find_layout,
+    find_separator,
+    split_rows,
+)
+from prereg.tabular.uneven import Profile, Reading, judge
 
-# Text is parsed about this many bytes at a time, since as cells it takes far more memory.
-_BLOCK = 4_000_000
-_BEYOND, _NEXT_FILE = " beyond", "\x1e"
-
-
-def _occurrences(bodies: list[memoryview], character: str) -> int:
-    found = (np.frombuffer(body, np.uint8) == ord(character) for body in bodies)
-    return int(sum(map(np.count_nonzero, found)))
-
-
-def _short_rows(layout: Layout, body: memoryview, file: str) -> int:
-    """Counts rows with too few cells, and refuses stray quotes that have swallowed whole rows."""
-    gaps, short = layout.width - 1, 0
-    lines = bytes(body).decode().split("\n")
-    reader, start = csv.reader((line + "\n" for line in lines), delimiter=layout.separator), 0
-    with suppress(csv.Error):
-        for cells in reader:
-            own = lines[start : reader.line_num]
-            if gaps and own[1:] and all(line.count(layout.separator) == gaps for line in own):
-                raise _stray_quote(Place(file, layout.line + start, 1))
-            short += len(cells) <= gaps and "".join(cells).strip() not in ("", END)
-            start = reader.line_num
-    return short
+# Characters read at a time. As cells they take ten times the memory, which should fit the cache.
+_BLOCK = 32_000
+_PROFILED_ROWS = 300
 
 
 def _stray_quote(place: Place) -> InputError:
@@ -47,134 +34,138 @@ def _stray_quote(place: Place) -> InputError:
     )
 
 
-def _parse(layout: Layout, bodies: list[memoryview], files: list[str]) -> pl.DataFrame:
-    header, separator = layout.header, layout.separator.encode()
-    width = layout.width
-    # One column more than the header shows rows that are too long, and where each file ends.
-    pieces: list[bytes | memoryview] = [separator.join(b"%d" % i for i in range(width + 1)) + b"\n"]
-    for body in bodies:
-        unfinished = len(body) and body[-1] != ord("\n")
-        pieces += [body, b"\n" * unfinished + separator * width + _NEXT_FILE.encode() + b"\n"]
-    places = {name: index + layout.shift for name, index in header.columns.items()}
-    places |= {FIRST: 0, _BEYOND: width}
-    try:
-        frame = pl.read_csv(
-            b"".join(pieces),
-            separator=layout.separator,
-            columns=sorted(set(places.values())),
-            infer_schema=False,
-            truncate_ragged_lines=True,
-        ).select(pl.col(str(index)).alias(name) for name, index in places.items())
-        ends = (frame[_BEYOND] == _NEXT_FILE).fill_null(False)
-    except pl.exceptions.PolarsError:
-        ends = pl.Series([False])
-    if ends.sum() == len(files) and ends[-1]:
-        return _numbered(frame, ends.arg_true().to_list(), layout.line)
-    for body, file in zip(bodies, files, strict=True) if len(files) > 1 else ():
-        _parse(layout, [body], [file])
-    lines = enumerate(bytes(bodies[0]).split(b"\n"), layout.line)
-    line = next((number for number, text in lines if text.count(b'"') % 2), 0)
-    raise _stray_quote(Place(files[0], line, min(line, 1)))
+class _Body:
+    """The rows under one file's header."""
 
+    def __init__(self, stream: TextIO, file: str, layout: Layout) -> None:
+        self.stream, self.file, self.layout = stream, file, layout
+        self.separator, self.headed = layout.separator, len(layout.header.headings)
+        self.width = max(self.headed, layout.usual_width)
+        self.line = layout.lines + 1
+        self.uneven: list[UnevenRow] = []
+        self._profiles = [Profile.of(())] * self.width
 
-def _numbered(frame: pl.DataFrame, ends: list[int], first_row: int) -> pl.DataFrame:
-    """Adds each row's file and line, and removes the lines that mark the ends of files."""
-    if len(ends) == 1:
-        rows = frame.head(-1).with_row_index(ROW, first_row)
-        return rows.with_columns(pl.lit(0, pl.UInt32).alias(FILE))
-    mark = (pl.col(_BEYOND) == _NEXT_FILE).fill_null(False)
-    starts = pl.Series([0, *(end + 1 for end in ends)], dtype=pl.Int64)
-    frame = frame.with_row_index(ROW, first_row).with_columns(mark.cum_sum().alias(FILE))
-    frame = frame.filter(~mark)
-    return frame.with_columns(frame[ROW] - starts.gather(frame[FILE]))
+    def __iter__(self) -> Iterator[Block]:
+        while text := self.stream.read(_BLOCK):
+            text = (text + self.stream.readline()).removesuffix("\n")
+            yield self._regular(text) or self._irregular(text)
 
+    def _regular(self, text: str) -> Block | None:
+        """Return the block if each line is one whole row, which is quick to take apart."""
+        lines = range(self.line, self.line + text.count("\n") + 1)
+        if '"' in text:
+            try:
+                rows = list(split_rows(iter(text.split("\n")), self.separator, strict=True))
+            except csv.Error:
+                return None
+            if len(rows) != len(lines) or set(map(len, rows)) != {self.width}:
+                return None
+            block = Block.of_rows(rows, self.width, lines)
+        else:
+            # With no quotation mark, splitting is all that csv would do. Line ends become cells.
+            marked = text.replace("\n", f"{self.separator}\n{self.separator}")
+            block = Block([*marked.split(self.separator), "\n"], self.width + 1, lines)
+            if len(block.cells) != block.width * len(lines):
+                return None
+            if block.column(self.width).count("\n") != len(lines):
+                return None
+        if any(any(block.column(index)) for index in range(self.headed, self.width)):
+            return None
+        self.line = lines.stop
+        return block
 
-def _blocks(data: bytes, start: int) -> Iterator[memoryview]:
-    """Cuts at line ends that aren't inside quotation marks."""
-    while start < len(data):
-        end = data.find(b"\n", start + _BLOCK) + 1 or len(data)
-        quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
-        while quotes % 2 and (closing := data.find(b'"', end)) >= 0:
-            later = data.find(b"\n", closing) + 1 or len(data)
-            quotes, end = quotes + data.count(b'"', end, later), later
-        yield memoryview(data)[start:end]
-        start = end
+    def _irregular(self, text: str) -> Block:
+        """Return the block with every row at the header's width, and note those in doubt."""
+        lines, rows = zip(*self._rows(deque(io.StringIO(text + "\n"))), strict=True)
+        regular = [row for row in rows if len(row) == self.width][:_PROFILED_ROWS]
+        odd = [(line, row) for line, row in zip(lines, rows, strict=True) if self._is_odd(row)]
+        if regular and odd:
+            self._profiles = [Profile.of(column) for column in zip(*regular, strict=True)]
+        for line, row in odd:
+            self._judge(line, row)
+        padding = [""] * self.width
+        return Block.of_rows(((row + padding)[: self.width] for row in rows), self.width, lines)
 
+    def _is_odd(self, row: list[str]) -> bool:
+        if "".join(row[self.headed :]).strip():
+            return True
+        return len(row) not in (self.width, self.layout.usual_width) and bool("".join(row).strip())
 
-class Reader:
-    """Takes files one at a time, and parses them a block at a time, or at the end if `whole`."""
-
-    def __init__(
-        self, want: Want, options: Options, skipped: Counter[str], whole: bool = False
-    ) -> None:
-        self.want, self.options, self.skipped, self.whole = want, options, skipped, whole
-        self._groups: dict[bytes, tuple[Layout, list[memoryview], list[str]]] = {}
-        self._waiting = 0
-
-    def add(self, data: bytes, file: str) -> Iterator[Cells]:
-        data = as_utf8(data, file, self.options.encoding)
-        if data.find(b"\n", 0, _BLOCK) < 0:
-            data = data.replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"
-        if len(data) < 10_000 and data.strip(b' \t\r\n,;"') in (b"", END.encode()):
-            self.skipped["empty files"] += 1
-            return
-        recent = islice(reversed(self._groups), 8)
-        preamble = next((each for each in recent if data.startswith(each)), None)
-        if preamble is None:
-            layout = find_layout(data, file, self.want, self.options)
-            preamble = layout.preamble
-            self._groups.setdefault(preamble, (layout, [], []))
-        layout, bodies, files = self._groups[preamble]
-        self.skipped.update(above_header(layout.header, layout.extra))
-        if len(data) > 2 * _BLOCK and not self.whole:
-            for block in _blocks(data, len(preamble)):
-                yield self._table(layout, [block], [file])
-                layout = layout._replace(line=layout.line + _occurrences([block], "\n"))
-            return
-        bodies.append(memoryview(data)[len(preamble) :])
-        files.append(file)
-        self._waiting += len(data)
-        if self._waiting > _BLOCK and not self.whole:
-            yield from self.tables()
-
-    def _table(self, layout: Layout, bodies: list[memoryview], files: list[str]) -> Cells:
-        cells = Cells(_parse(layout, bodies, files), layout.header, files, layout.separator)
-        beyond = cells.frame[_BEYOND]
-        if beyond.count() and (long := (beyond.str.strip_chars() != "").arg_true()).len():
+    def _judge(self, line: int, row: list[str]) -> None:
+        profiles = self._profiles[: self.headed] if len(row) == self.width else self._profiles
+        reading = judge(row, profiles, self.layout.header.columns.values())
+        if reading is Reading.IMPOSSIBLE:
             raise refuse(
-                cells.place(long[0]),
+                Place(self.file, line, 1),
                 "this row has more cells than the header.",
                 "Put any value that holds the separator, such as 0,59, in quotation marks.",
             )
-        frame, short = without_filler(cells.frame.drop(_BEYOND), layout.header, self.skipped), 0
-        # Two counts show whether the rows need a slower look, one by one.
-        gaps = frame.height * (layout.width - 1)
-        if (
-            _occurrences(bodies, layout.separator) < gaps
-            or _occurrences(bodies, "\n") > beyond.len()
-        ):
-            short = sum(_short_rows(layout, *each) for each in zip(bodies, files, strict=True))
-        return cells._replace(frame=frame, short=short, size=sum(map(len, bodies)))
+        if reading is Reading.DOUBTFUL:
+            self.uneven.append(UnevenRow(line, too_long=len(row) > self.width))
 
-    def tables(self) -> list[Cells]:
-        """One for each separator, so that all its files settle the decimal mark together."""
-        alike: dict[object, list[Cells]] = {}
-        groups, self._groups, self._waiting = self._groups.values(), {}, 0
-        for cells in (self._table(*group) for group in groups if group[1]):
-            alike.setdefault((cells.separator, frozenset(cells.frame.columns)), []).append(cells)
-        return [_merged(parts) if parts[1:] else parts[0] for parts in alike.values()]
+    def _rows(self, waiting: deque[str]) -> Iterator[tuple[int, list[str]]]:
+        """Yield each row with its line. A quoted cell may run on past the waiting lines."""
+        taken: list[str] = []
+
+        def feed() -> Iterator[str]:
+            while line := waiting.popleft() if waiting else self.stream.readline():
+                taken.append(line)
+                yield line
+
+        reader = split_rows(feed(), self.separator, strict=True)
+        while waiting:
+            try:
+                row = next(reader)
+            except csv.Error:
+                waiting.extendleft(reversed(taken[1:]))
+                del taken[1:]
+                row = self._with_stray_quote(taken[0])
+                reader = split_rows(feed(), self.separator, strict=True)
+            if self._swallows_rows(taken):
+                raise _stray_quote(Place(self.file, self.line, 1))
+            yield self.line, row
+            self.line += len(taken)
+            taken.clear()
+
+    def _with_stray_quote(self, line: str) -> list[str]:
+        """Return a line's cells with its odd quotation mark as text, if that gives a whole row."""
+        line = line.removesuffix("\n")
+        lenient = next(split_rows(iter([line]), self.separator, strict=False))
+        for row in (line.split(self.separator), lenient):
+            if len(row) == self.layout.usual_width:
+                return row
+        raise _stray_quote(Place(self.file, self.line, 1))
+
+    def _swallows_rows(self, lines: Sequence[str]) -> bool:
+        """Whether the lines of one row would each pass for a row of data."""
+        if len(lines) < 2 or self.width < 2:
+            return False
+        rows = [line.split(self.separator) for line in lines]
+        whole = all(len(row) == self.layout.usual_width for row in rows)
+        return whole and all(any(read_number(cell) is not None for cell in row) for row in rows)
 
 
-def _merged(parts: list[Cells]) -> Cells:
-    frames = []
-    files: list[str] = []
-    headers: dict[int, Header] = {}
-    for cells in parts:
-        own = pl.col(FILE) + len(files), pl.col(ROW).cast(pl.Int64)
-        frames.append(cells.frame.with_columns(own).select(parts[0].frame.columns))
-        headers |= dict.fromkeys(range(len(files), len(files) + len(cells.files)), cells.header)
-        files += cells.files
-    frame, short = pl.concat(frames, rechunk=True), sum(cells.short for cells in parts)
-    return parts[0]._replace(
-        frame=frame, files=files, others=headers, short=short, size=sum(x.size for x in parts)
-    )
+class TextReader:
+    """Opens text files. Those that start with the same header share the search for it."""
+
+    def __init__(self, want: Want, options: Options) -> None:
+        self.want, self.options = want, options
+        self._by_first_line: dict[str, tuple[Header, str]] = {}
+
+    def open(self, data: bytes, file: str, skipped: Counter[str]) -> OpenFile | None:
+        """Return the file with its header found, or None if it is empty."""
+        data = as_utf8(data, file, self.options.encoding)
+        if len(data) < 10_000 and data.strip(b' \t\r\n,;"') in (b"", b"END OF FILE"):
+            return None
+        stream = io.TextIOWrapper(io.BytesIO(data), "utf-8")
+        head = list(islice(stream, HEAD_LINES))
+        found = self._by_first_line.get(head[0]) or find_separator(head, self.want, self.options)
+        header, separator = found[0].checked(file), found[1]
+        if header.row == 0 and head[0].count('"') % 2 == 0:
+            self._by_first_line[head[0]] = found
+        layout = find_layout(head, header, separator, skipped)
+        stream.seek(0)
+        for _ in range(layout.lines):
+            stream.readline()
+        body = _Body(stream, file, layout)
+        return OpenFile(file, layout.header, body, separator, uneven=body.uneven)

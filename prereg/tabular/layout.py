@@ -1,41 +1,45 @@
 """How a text file is laid out: its encoding, its separator and where its rows start."""
 
 import csv
-import io
-from collections.abc import Iterator
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from prereg.errors import Place, refuse
 from prereg.tabular.cells import Options
-from prereg.tabular.header import SEARCHED, Header, Want, extra_header_rows, find_header
+from prereg.tabular.header import SEARCHED, Header, Want, find_header, skip_header
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _SEPARATORS = (";", "\t", ",", "|")
-_HEAD = 1_000_000
+_SAMPLED_ROWS = 20
+# The lines in which the header is sought. A cell may take several.
+HEAD_LINES = 2_000
 
 
 class Layout(NamedTuple):
-    """`preamble` is all before the first row of data. `shift` is 1 if R left a column unheaded."""
+    """`lines` come before the first row of data. Most rows have `usual_width` cells."""
 
-    preamble: bytes
     header: Header
     separator: str
-    extra: int
-    shift: int
-    # The line of the first row to parse.
-    line: int
+    lines: int
+    usual_width: int
 
-    @property
-    def width(self) -> int:
-        return len(self.header.headings) + self.shift
+
+class _Record(NamedTuple):
+    cells: list[str]
+    last_line: int
 
 
 def as_utf8(data: bytes, file: str, encoding: str) -> bytes:
+    """Return a text file's bytes in UTF-8."""
     if data.isascii() and not encoding:
         return data
     from charset_normalizer import from_bytes
 
-    # The three encodings are told apart by whether they decode, so the text isn't scored.
+    # The encodings are told apart by whether they decode, so the text isn't scored.
     choices = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
     match = from_bytes(
         data, 1, 1, threshold=1, cp_isolation=choices, preemptive_behaviour=False
@@ -49,43 +53,71 @@ def as_utf8(data: bytes, file: str, encoding: str) -> bytes:
     return str(match).encode()
 
 
-def _records(head: str, separator: str) -> Iterator[tuple[list[str], int]]:
-    """The first rows, each with the position at which it ends."""
-    stream = io.StringIO(head, newline="")
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=separator != " ")
-    try:
-        for cells in islice(reader, SEARCHED + 20):
-            yield cells, stream.tell()
-    except csv.Error:
-        return
+def split_rows(lines: Iterator[str], separator: str, strict: bool) -> "Reader":
+    """Return a reader of rows, which takes a cell of any length."""
+    # jsPsych stores whole pages and recordings in a cell. The limit is one for the process.
+    csv.field_size_limit(2**31 - 1)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
 
 
-def find_layout(data: bytes, file: str, want: Want, options: Options) -> Layout:
-    head = data[:_HEAD].decode(errors="ignore")
-    stated = "\t" if options.separator == "tab" else options.separator
-    # The first is tried even if absent, since a file may have just one column.
-    candidates = [*_SEPARATORS, *[" "] * (len(want.required) > 1)]
-    candidates[1:] = [each for each in candidates[1:] if each in head]
-    tried = [
-        (find_header((cells for cells, _ in _records(head, each)), want), each)
-        for each in ([stated] if stated else candidates)
-    ]
-    header, separator = max(
-        tried, key=lambda x: (not x[0].lacking, len(x[0].columns), len(x[0].headings))
-    )
-    header.check(Place(file))
-    records = list(islice(_records(head, separator), header.row, header.row + 20))
-    following = [cells for cells, _ in records[1:]]
-    extra = extra_header_rows(following)
-    end = records[extra][1]
-    rows = [cells for cells in following if cells]
-    # R's write.table gives row names no heading, and writes an empty last cell as "" or NA.
-    lines = [head[a:b].rstrip("\r\n") for (_, a), (cells, b) in pairwise(records) if cells]
-    unheaded = (
-        head[end : end + 1] == '"'
-        and all(len(cells) == len(header.headings) + 1 for cells in rows)
+def _records(head: Sequence[str], separator: str) -> Iterator[_Record]:
+    reader = split_rows(iter(head), separator, strict=False)
+    for cells in islice(reader, SEARCHED + _SAMPLED_ROWS):
+        yield _Record(cells, reader.line_num)
+
+
+def find_separator(head: Sequence[str], want: Want, options: Options) -> tuple[Header, str]:
+    """Return the header and the separator that gives it, or the nearest there is to one."""
+    if options.separator:
+        candidates = ["\t" if options.separator == "tab" else options.separator]
+    else:
+        text = "".join(head)
+        possible = (*_SEPARATORS, " ") if len(want.required) > 1 else _SEPARATORS
+        # The first is tried even if absent, since a file may have just one column.
+        candidates = [possible[0], *(each for each in possible[1:] if each in text)]
+
+    def fit(tried: tuple[Header, str]) -> tuple[bool, int, int]:
+        header, separator = tried
+        # Any prose has spaces, so they show nothing unless they give every column.
+        if separator == " " and header.lacking:
+            return False, 0, 0
+        return not header.lacking, len(header.columns), len(header.headings)
+
+    headers = (find_header((x.cells for x in _records(head, each)), want) for each in candidates)
+    return max(zip(headers, candidates, strict=True), key=fit)
+
+
+def _has_row_names(rows: Sequence[list[str]], lines: Sequence[str], width: int) -> bool:
+    """Whether R's write.table put a quoted name, with no heading, before each row."""
+    # R writes an empty last cell as "" or NA, so a line of its never ends in a separator.
+    return (
+        bool(rows)
+        and lines[0].startswith('"')
+        and all(len(cells) == width + 1 for cells in rows)
         and len({cells[0] for cells in rows}) == len(rows)
-        and not all(line.endswith(separator) for line in lines)
+        and not all(line.rstrip("\n").endswith(_SEPARATORS) for line in lines if line.strip())
     )
-    preamble = head[:end].encode()
-    return Layout(preamble, header, separator, extra, int(unheaded), preamble.count(b"\n") + 1)
+
+
+def _usual_width(rows: Sequence[list[str]], width: int) -> int:
+    """Return the header's width, unless the rows plainly all leave off or add empty cells."""
+    lengths = Counter(map(len, rows))
+    usual = max(lengths, key=lengths.__getitem__, default=width)
+    if usual < width and len(lengths) == 1:
+        return usual
+    padded = sum(len(cells) == usual and not "".join(cells[width:]).strip() for cells in rows)
+    return usual if usual > width and 2 * padded > len(rows) else width
+
+
+def find_layout(
+    head: Sequence[str], header: Header, separator: str, skipped: Counter[str]
+) -> Layout:
+    """Return the layout of a file that starts with these lines and has this header."""
+    records = list(islice(_records(head, separator), header.row, header.row + _SAMPLED_ROWS))
+    extra = skip_header(header, [record.cells for record in records[1:]], skipped)
+    start, width = records[extra].last_line, len(header.headings)
+    rows = [record.cells for record in records[extra + 1 :] if len(record.cells) > 1]
+    if _has_row_names(rows, head[start : records[-1].last_line], width):
+        columns = {name: index + 1 for name, index in header.columns.items()}
+        header = header._replace(headings=["", *header.headings], columns=columns)
+    return Layout(header, separator, start, _usual_width(rows, len(header.headings)))

@@ -1,98 +1,122 @@
-"""Excel workbooks."""
+"""Excel and OpenDocument workbooks."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections import Counter
-from functools import reduce
+from xml.etree.ElementTree import ParseError
 
-import fastexcel
-import polars as pl
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
-from prereg import limits
-from prereg.errors import Place, listing, quoted, refuse, suggest
-from prereg.tabular.cells import FILE, FIRST, ROW, Cells, Options, above_header, without_filler
-from prereg.tabular.header import SEARCHED, Want, extra_header_rows, find_header
+from prereg.errors import Place, quoted, refuse, suggest
+from prereg.tabular.cells import NO_VALUE, Block, Cell, OpenFile, Options, WhichSheetError, as_text
+from prereg.tabular.header import SEARCHED, Header, Want, find_header, plain_text, skip_header
+from prereg.tabular.sheet_xml import Archive, Markings, Position
 
-
-def _area(sheet: bytes) -> int:
-    """The cells from A1 to the furthest one in use, all of which the reader would hold."""
-    letters = set(re.findall(rb"""r=["']([A-Za-z]+)\d""", sheet))
-    columns = (reduce(lambda n, c: 26 * n + (c & 31), each[:4], 0) for each in letters)
-    rows = set(re.findall(rb"""r=["'][A-Za-z]*0*(\d{3,9})""", sheet))
-    return max(columns, default=1) * max(map(int, rows), default=100)
-
-
-def _prepared(data: bytes, place: Place) -> bytes:
-    """Refuses a huge workbook, and turns errors such as #DIV/0! into text, lest they vanish."""
-    rewritten = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as book, zipfile.ZipFile(rewritten, "w") as copy:
-        huge = sum(part.file_size for part in book.infolist()) > limits.WORKBOOK_BYTES
-        for name in () if huge else set(book.namelist()):
-            content = book.read(name)
-            huge |= b"sheetData" in content and _area(content) > limits.WORKBOOK_CELLS
-            copy.writestr(name, content.replace(b' t="e"', b' t="str"'))
-    if huge:
-        raise refuse(
-            place,
-            f"the workbook spans more than {limits.WORKBOOK_CELLS:,} cells or "
-            f"{limits.WORKBOOK_BYTES // 10**6} MB.",
-            "Delete stray cells far from the table, or save it as CSV.",
-        )
-    return rewritten.getvalue()
+Rows = list[list[Cell]]
+_DAMAGED = (
+    *(CalamineError, zipfile.BadZipFile, zlib.error, ParseError),
+    *(RuntimeError, EOFError, LookupError, ValueError, OSError),
+)
 
 
-def _sheet(
-    book: fastexcel.ExcelReader, name: str, kind: fastexcel.DType, rows: int | None = None
-) -> pl.DataFrame:
-    return book.load_sheet(name, header_row=None, skip_rows=0, n_rows=rows, dtypes=kind).to_polars()
+def _cell(value: object) -> Cell:
+    if isinstance(value, CellError):
+        return value.value
+    if isinstance(value, bool):
+        return str(value).upper()
+    return float(value) if isinstance(value, int) else str(value)
 
 
-def _cells(data: bytes, file: str, want: Want, options: Options, skipped: Counter[str]) -> Cells:
-    place = Place(file)
-    book = fastexcel.read_excel(_prepared(data, place))
-    names = [x for x in book.sheet_names if options.sheet.casefold() in ("", x.casefold())]
+def _put(rows: Rows, position: Position, cell: Cell) -> None:
+    """Set a cell, which may lie beyond those that have values."""
+    row, column = position
+    rows += [[] for _ in range(row + 1 - len(rows))]
+    rows[row] += [""] * (column + 1 - len(rows[row]))
+    rows[row][column] = cell
+
+
+def _fill_merged(rows: Rows, width: int, ranges: list[tuple[Position, Position]]) -> None:
+    """Give each cell of a merged range the value that a reader sees across it."""
+    # Ranges can't overlap, so more cells than the sheet has would mean a damaged file.
+    unfilled = len(rows) * width
+    for (top, left), (bottom, right) in ranges:
+        columns = range(left, min(right + 1, width))
+        for row in rows[top : bottom + 1]:
+            unfilled -= max(len(columns), 1)
+            for column in columns:
+                row[column] = rows[top][left]
+        if unfilled < 0:
+            raise ValueError("merged ranges overlap")
+
+
+def _rows(book: CalamineWorkbook, archive: Archive | None, name: str) -> Rows:
+    """Return a sheet's rows from A1, all of one width."""
+    is_ods = archive is not None and archive.is_ods
+    sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+    rows: Rows = [
+        [cell if isinstance(cell, str | float) else _cell(cell) for cell in row]
+        for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    ]
+    markings = archive.markings(name) if archive else Markings([], [])
+    for position in markings.uncalculated:
+        _put(rows, position, NO_VALUE)
+    width = max(map(len, rows), default=0)
+    for row in rows:
+        row += [""] * (width - len(row))
+    _fill_merged(rows, width, markings.merged if is_ods else sheet.merged_cell_ranges)
+    return rows
+
+
+def _top(rows: Rows) -> list[list[str]]:
+    return [list(map(as_text, row)) for row in rows[: SEARCHED + 3]]
+
+
+def _chosen(data: bytes, file: str, want: Want, stated: str) -> tuple[Rows, Header]:
+    """Return the rows and header of the stated sheet, or of the one that has the columns."""
+    archive = Archive(data, file) if data.startswith(b"PK") else None
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = {x.name: x for x in book.sheets_metadata if x.typ == SheetTypeEnum.WorkSheet}
+    wanted = plain_text(stated).casefold()
+    names = [name for name in sheets if wanted in ("", plain_text(name).casefold())]
     if not names:
-        message = f"there is no sheet {quoted(options.sheet)}."
-        raise refuse(place, message, suggest(options.sheet, book.sheet_names), private=True)
-    tops = {name: _sheet(book, name, "string", SEARCHED + 3).fill_null("").rows() for name in names}
-    headers = {name: find_header(rows, want) for name, rows in tops.items()}
-    if len(fitting := [name for name in names if not headers[name].lacking]) > 1:
-        raise refuse(
-            place,
-            f"the sheets {listing(map(quoted, fitting))} all have the columns.",
-            'Keep one, or for a raw table name it with "sheet".',
-            private=True,
-        )
-    name = fitting[0] if fitting else max(names, key=lambda each: len(headers[each].columns))
-    header = headers[name].check(place)
-    extra = extra_header_rows(tops[name][header.row + 1 :])
-    skipped.update(above_header(header, extra))
-    texts, numbers = _sheet(book, name, "string"), _sheet(book, name, "float")
-    # Read as truths, numbers have a value and text has none.
-    truths = _sheet(book, name, "boolean")
-    columns = {}
-    for key, index in (header.columns | {FIRST: 0}).items():
-        # As text, a number is cut to nine decimals.
-        text, number = texts.to_series(index), numbers.to_series(index)
-        cut = (text.cast(pl.Float64, strict=False) != number).fill_null(False)
-        # 1.234 typed as text may mean thousands. A space keeps it from passing as a plain number.
-        typed = truths.to_series(index).is_null() & number.is_not_null()
-        columns[key] = (" " + text).zip_with(typed, number.cast(pl.String).zip_with(cut, text))
-    frame = pl.DataFrame(columns).with_row_index(ROW, 1).slice(header.row + extra + 1)
-    frame = frame.with_columns(pl.lit(0).alias(FILE))
-    return Cells(without_filler(frame, header, skipped), header, [file], certain=True)
+        message = f"there is no sheet {quoted(stated)}."
+        raise refuse(Place(file), message, suggest(stated, sheets), private=True)
+    fitting: list[str] = []
+    best: tuple[Rows, Header] | None = None
+    for name in names:
+        rows = _rows(book, archive, name)
+        header = find_header(_top(rows), want)
+        if header.columns and not header.lacking:
+            fitting.append(name)
+        if best is None or len(header.lacking) < len(best[1].lacking) or fitting == [name]:
+            best = rows, header
+    hidden = any(sheets[name].visible != SheetVisibleEnum.Visible for name in fitting)
+    if len(fitting) > 1 or (hidden and not stated):
+        raise WhichSheetError(file, fitting)
+    assert best
+    return best
 
 
-def read_workbook(
+def open_workbook(
     data: bytes, file: str, want: Want, options: Options, skipped: Counter[str]
-) -> Cells:
+) -> OpenFile:
+    """Return the sheet that has the wanted columns."""
     try:
-        return _cells(data, file, want, options, skipped)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+        rows, header = _chosen(data, file, want, options.sheet)
+    except _DAMAGED:
         raise refuse(
             Place(file),
-            "this isn't an .xlsx workbook that can be read.",
+            "this isn't a workbook that can be read, whatever its name says.",
             "Open it, remove any password, and save it again as .xlsx or CSV.",
         ) from None
+    header = header.checked(file)
+    start = header.row + 1 + skip_header(header, _top(rows)[header.row + 1 :], skipped)
+    lines = range(start + 1, len(rows) + 1)
+    return OpenFile(file, header, [Block.of_rows(rows[start:], len(header.headings), lines)])

@@ -14,12 +14,13 @@ from prereg.files import LOCK, OBSERVED, PLAN, RESULTS, Location, refuse_existin
 from prereg.lock import read_lock
 from prereg.observe.observations import from_text
 from prereg.plan.build import build_plan
+from prereg.report.contents import Contents, read_report
 from prereg.results import Json, Protocol, Results, to_plain
 from prereg.software import build_digest
 from prereg.stages import Study
 from prereg.study import Observed, read_observed, stage1_report
 from prereg.verification.compare import differences, misprints
-from prereg.verification.reading import Contents, read_report
+from prereg.verification.mended import mended_faults
 
 _MOST_FAILURES = 30
 
@@ -48,7 +49,7 @@ def _stage2(study: Study, contents: Contents, observed: Observed) -> Results:
     if observed is not None:
         own = read_observed(study, Path(), observed)
         observations = own._replace(entries={**observations.entries, **own.entries})
-    return stages.stage2(study, observations)[0]
+    return stages.stage2(study, observations).results
 
 
 def _stage1(study: Study, stored: Json) -> Protocol:
@@ -103,6 +104,19 @@ class _Verifier:
         made = contents.results.get("software")
         self.software = made if isinstance(made, dict) else {}
         self.same_build = self.software.get("build") == build_digest()
+        self.is_earlier = not self.same_build and self.software.get("prereg") == "0.1.0"
+
+    def unexplained(self, faults: Iterator[str], study: Study, fresh: Json) -> Iterator[str]:
+        """Yield the differences, but for those that a fault of an earlier release explains."""
+        mended = list(mended_faults(study.plan, fresh)) if self.is_earlier else []
+        for fault in faults:
+            cause = next((each for each in mended if re.match(each.pointers, fault)), None)
+            if cause is None:
+                yield fault
+            elif cause.decisive:
+                yield f"{fault}: {cause.explanation}"
+            elif cause.explanation not in self.not_checked:
+                self.not_checked.append(cause.explanation)
 
     def note(self, claim: str, faults: Iterator[str]) -> bool:
         found = list(islice(faults, _MOST_FAILURES))
@@ -113,7 +127,12 @@ class _Verifier:
     def study(self) -> Study:
         files, page = self.contents.files, self.contents.page
         lock = read_lock(files[LOCK], f"{LOCK} in the report") if LOCK in files else None
-        study = stages.study_of(build_plan(files[PLAN], f"{PLAN} in the report"), lock)
+        plan = build_plan(files[PLAN], f"{PLAN} in the report")
+        study = stages.study_of(plan, lock, from_the_past=self.is_earlier)
+        self.not_checked += [
+            f"That the plan is sound. This release would refuse it: {flaw.problem.message}"
+            for flaw in plan.flaws
+        ]
         if lock:
             self.checked.append(
                 "The plan matches its lock, apart from any deviations that it declares."
@@ -134,12 +153,12 @@ class _Verifier:
         if fresh.get("design") and not (
             self.same_build and self.software.get("NumPy") == fresh["software"]["NumPy"]
         ):
-            self.note(
-                "The simulated shares agree within Monte Carlo error.", _other_draws(stored, fresh)
-            )
+            faults = self.unexplained(_other_draws(stored, fresh), study, fresh)
+            self.note("The simulated shares agree within Monte Carlo error.", faults)
             self.not_checked.append("The simulated sample sizes, which other software drew.")
             wanted["design"], self.same_build = stored.get("design"), False
-        self.note(claim, differences(stored, wanted, self.same_build))
+        faults = differences(stored, wanted, self.same_build)
+        self.note(claim, self.unexplained(faults, study, fresh))
         if stored["stage"] == 2:
             self.sources(fresh)
         return fresh
@@ -155,7 +174,7 @@ class _Verifier:
             )
         elif fresh["data"]:
             self.not_checked.append(
-                "The raw data. With the files, add --observed to recompute from them."
+                "The raw data and B at each look. With the files, --observed recomputes them."
             )
         if any(quantity["origin"] == "supplied" for quantity in fresh["quantities"].values()):
             self.not_checked.append("That the supplied summaries are true to the data.")

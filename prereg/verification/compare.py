@@ -19,6 +19,7 @@ _CIRCUMSTANCES: dict[str, tuple[type, ...]] = {
     "software": (dict,),
     "data_carried": (bool,),
     "name": (str, NoneType),
+    "files passed over": (int,),
 }
 # Another release may word or draw these in its own way.
 _PRESENTATION = frozenset(
@@ -33,7 +34,7 @@ _PRESENTATION = frozenset(
         "method",
         "changes",
     }
-    | {"scores", "grid", "skipped", "bayes_factors", "searched_to"}
+    | {"scores", "grid", "skipped", "bayes_factors", "searched_to", "looks", "course"}
 )
 # Under these, keys are names that the user chose.
 _NAMED = frozenset(

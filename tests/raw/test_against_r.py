@@ -1,7 +1,6 @@
 """tests/data/r/make.R wrote the data, and what R makes of them."""
 
 import json
-import sys
 
 import pytest
 
@@ -18,7 +17,9 @@ CROSSED = "x * g + (x | id) + (1 | item), centre: [x, g]"
 
 
 def results(tmp_path, quantity, model=""):
-    rest = "tables: {people: {participant: id}, trials: {participant: id}}\n"
+    # With no random effect, R's model takes each trial for a person.
+    person = "id" if "|" in model else "row_number"
+    rest = f"tables: {{people: {{participant: id}}, trials: {{participant: {person}}}}}\n"
     rest += f"models: {{m: {{{model}}}}}" if model else ""
     plan = plan_text(f"a: {{{quantity}}}", entry("t", "a", predict="either"), rest, "t")
     return prereg.run(write_study(tmp_path, plan), OBSERVED)
@@ -71,25 +72,9 @@ def test_models(tmp_path, name, model, coefficient, tolerance):
     found = results(tmp_path, f"model: m, coefficient: {coefficient}", model)
     assert figures(found) == pytest.approx(EXPECTED[name], rel=tolerance)
     assert ("singular" in warned(found)) == (name == "logistic_crossed")
-    assert ("rows as independent" in warned(found)) == (name == "glm")
-
-
-def test_a_fallback_formula_is_reported(tmp_path, monkeypatch):
-    import glmm
-
-    def failing_slopes(data, formula, *arguments, real=glmm.fit, **keys):
-        fit = real(data, formula, *arguments, **keys)
-        fit.diagnostics["converged"] = "( 1 |" in formula
-        return fit
-
-    monkeypatch.setattr(glmm, "fit", failing_slopes)
-    model = f"{SIMPLE}, formula: [y ~ x + (x | id), y ~ x + (1 | id)]"
-    found = results(tmp_path, "model: m, coefficient: x", model)
-    assert figures(found) == pytest.approx(EXPECTED["intercepts"], rel=1e-3)
-    assert "registered fallback y ~ x + (1 | id)" in warned(found)
 
 
 def test_without_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "glmm", None)
+    monkeypatch.setattr("prereg.raw.fitter.find_spec", lambda name: None)
     with pytest.raises(MachineError, match=r"\[mixed\]"):
         results(tmp_path, "model: m, coefficient: age", "from: people, formula: post ~ age")

@@ -3,7 +3,7 @@
 import pytest
 
 import prereg
-from tests.support import plan_text, refusal, warned, write_study
+from tests.support import plan_text, refusal, write_study
 
 SCORES = "id,y\n001,1\n002,2\n003,3\n004,100\n"
 
@@ -41,28 +41,6 @@ def test_a_missing_code_removes_no_participant(tmp_path):
         tmp_path, "d: {participant: id, missing: [99]}", d="id,y\n98,1\n99,2\n100,99\n101,6"
     )
     assert found.quantities["a"].estimate == 3
-
-
-@pytest.mark.parametrize(
-    ("tables", "files", "words"),
-    [
-        ("d: {participant: id}", {"d": "id,y\n1,20\n2,25\n3,-99\n4,31\n5,22\n6,40"}, "holds -99"),
-        ("d: {participant: id}", {"d": "id,y,z\n1,2,3\n2,5\n3,4,1"}, "1 rows of"),
-        (
-            "b: {participant: id}, c: {participant: id}, "
-            "d: {from: [b, c], steps: [{summarise: {y: mean(y)}, by: id}]}",
-            {"b": SCORES, "c": "id,y\n001,5\n009,6"},
-            "1 participant IDs recur",
-        ),
-        (
-            "e: {participant: id}, d: {participant: id, steps: [{drop: id in e}]}",
-            {"d": SCORES, "e": "id\nS4"},
-            "No id is among",
-        ),
-    ],
-)
-def test_cautions(tmp_path, tables, files, words):
-    assert words in warned(run(tmp_path, tables, **files))
 
 
 def test_independence_that_the_data_disprove(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 
 import prereg
 from prereg.formula.labels import Labels
+from prereg.observe.answers import Answers
 from prereg.observe.observations import from_mapping
 from prereg.raw.measure import prepare
 from tests.support import (
@@ -41,7 +42,7 @@ def column(tmp_path, steps, others=PEOPLE, source="trials"):
     """
     plan = build("a: {from: out, mean: x}", rest=rest)
     observed = from_mapping({name: {"files": f"{name}.csv"} for name in FILES}, tmp_path)
-    done = prepare(plan, observed)[0]
+    done = prepare(plan, observed, Answers(observed))[0].main
     x = done.context.tables["out"].columns["x"]
     return list(x.as_numbers() if isinstance(x, Labels) else x), done
 
@@ -113,13 +114,11 @@ def test_joins(tmp_path):
     assert "several rows" in refusal(column, tmp_path, backwards, source="people")
 
 
-def test_undefined_values_and_absent_levels_warn(tmp_path):
-    def warnings(formula):
-        return str(column(tmp_path, f"{{define: {{x: '{formula}'}}}}")[1].context.problems)
-
-    assert "no value in 2 of the rows" in warnings("log(trial - 1)")
-    assert warnings("log(trial - 1) if trial > 1 else 0") == "[]"
-    assert 'is never "og"' in warnings('kind == "og"')
+def test_an_undefined_value_is_asked_about_only_where_it_is_wanted(tmp_path):
+    step = "{summarise: {x: 'mean(%s)'}, by: id}"
+    assert "no value in 2 of the rows" in refusal(column, tmp_path, step % "log(trial - 1)")
+    found, _ = column(tmp_path, step % "log(trial - 1) if trial > 1 else 0")
+    assert found == pytest.approx([math.log(2) / 3, 0])
 
 
 @pytest.mark.parametrize(
@@ -176,7 +175,7 @@ def test_b_at_each_look_uses_the_first_arrivals(tmp_path):
         tmp_path, plan_text("a: {from: d, mean: x}", rest=rest, likelihood="t"), "d: {files: d.csv}"
     )
     course = prereg.run(tmp_path).tests["t"].course
-    assert course.n == [10, 18, 26, 30]
+    assert course.n == [10, 18, 30]
     for n, found in zip(*course, strict=True):
         early = scores[:n].mean(), scores[:n].std(ddof=1) / n**0.5
         assert found == pytest.approx(

@@ -73,6 +73,8 @@ def figures(*arguments, **keys):
             ),
             {},
         ),
+        (CLEAN.replace("p2,", 'p2,"'), {}),
+        (CLEAN + "Exported on 3 May\n", {"notes under the table": 1}),
         (CLEAN + "END OF FILE\n", {"END OF FILE lines": 1}),
         (CLEAN.replace("p3", f"{HEADER}\np3"), {"repeated headers": 1}),
     ],
@@ -94,7 +96,7 @@ def test_text_files(tmp_path, text, skipped, encoding):
         (CLEAN.replace("2.25", '"2,250"'), "could be 2.250 or 2250"),
         (SEMICOLONS.replace("1.5", "1,5").replace("2.25", "2.250"), "decimal: comma"),
         ("id;group;key.rt\np1;Ruhe;987\np2;Ruhe;1.234\n", "could be 1.234 or 1234"),
-        (CLEAN.replace("p2,", 'p2,"'), "d.csv:3:1: a quotation mark"),
+        (CLEAN.replace("p2,Ruhe", 'p2,"Ruhe,x'), "d.csv:3:1: a quotation mark"),
         (
             'id\tgroup\tkey.rt\tnote\np1\tRuhe\t1\t"\np2\tRuhe\t2\tx\np3\tLärm\t3\t"\n',
             "d.csv:2:1: a quotation",
@@ -136,7 +138,7 @@ def test_a_folder_with_a_file_for_each_person(tmp_path):
     (folder / "p4.csv").write_text("group,key.rt\nLärm,1\nLärm,?", encoding="utf-8")
     assert "p4.csv:3:2" in refusal(results, tmp_path, **keys)
     (folder / "p4.csv").write_bytes((folder / "p2.csv").read_bytes())
-    assert "is a copy of p2.csv" in refusal(results, tmp_path, **keys)
+    assert "p4.csv:2:1: 1 rows, from this one on, are a copy" in refusal(results, tmp_path, **keys)
 
 
 def workbook(path, rows):
@@ -153,7 +155,7 @@ def test_workbooks(tmp_path):
     workbook(tmp_path / "d.xlsx", [[a, b, x and x * 1e-11] for a, b, x in ROWS])
     assert [x * 1e11 for x in results(tmp_path).quantities["a"][1:3]] == pytest.approx(WANTED)
     workbook(tmp_path / "d.xlsx", [*map(list, ROWS), ["p6", "Ruhe", "=1/0"]])
-    assert 'd.xlsx:9:3: "#DIV/0!"' in refusal(results, tmp_path)
+    assert 'd.xlsx:C9: "#DIV/0!"' in refusal(results, tmp_path)
     assert 'Did you mean "Data"?' in refusal(results, tmp_path, "sheet: Date")
 
 

@@ -1,0 +1,145 @@
+"""Counts the people of a real study from its summaries, and holds that against the plan."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from prereg.engine.decide import Trace
+from prereg.engine.stopping import finished
+from prereg.plan.model import Quantity, Sampling
+from prereg.plan.people import People, Sample, Split
+from prereg.results import SamplingResult
+
+# Two measures of the same people differ in n only by what is missing.
+_ALIKE = 0.8
+
+
+class Total(NamedTuple):
+    """The fewest and the most people that the summaries allow, and whether they settle it."""
+
+    least: float
+    most: float
+    settled: bool
+
+
+def _figure(trace: Trace, key: str) -> float | None:
+    return float(trace.sheet[key]) if key in trace.layout else None
+
+
+def _paired(trace: Trace) -> dict[str, bool]:
+    """Return whether the terms of each quantity with a given SE share their people, if known."""
+    quantities, found = trace.plan.quantities, {}
+    summed = {term for x in quantities.values() if x.precision == "propagated" for term in x.terms}
+    for key in (key for key, x in quantities.items() if x.precision == "given"):
+        df = _figure(trace, f"{key}.df")
+        sizes = [n for root in quantities[key].roots if (n := _figure(trace, f"{root}.n"))]
+        if df is not None and sizes:
+            found[key] = df < max(sizes)
+        elif key in summed:
+            found[key] = True
+    return found
+
+
+class _Counter:
+    def __init__(self, trace: Trace, sampling: Sampling) -> None:
+        plan = trace.plan
+        self.trace, self.sampling = trace, sampling
+        self.people = People(plan.quantities, plan.raw, plan.groups, _paired(trace))
+        self.effects = [plan.quantities[plan.tests[key].effect] for key in sampling.stop_on]
+
+    def _own_size(self, quantity: Quantity) -> float | None:
+        """Return a quantity's n, unless its df shows that it isn't counted as the plan counts."""
+        n, df = (_figure(self.trace, f"{quantity.name}.{field}") for field in ("n", "df"))
+        if n is None or df is None or quantity.estimator:
+            return n
+        one_group = len(self.people.cells) == 1
+        fits = df < n if self.sampling.in_total else df >= n - 1 or one_group
+        return n if fits else None
+
+    def _sizes(self, quantity: Quantity) -> dict[Sample, float]:
+        """Return the known sizes of the samples of an observed or measured quantity."""
+        sizes = {}
+        for key, sample in self.people.sizes_of(quantity.name).items():
+            is_own = key == f"{quantity.name}.n"
+            if n := self._own_size(quantity) if is_own else _figure(self.trace, key):
+                sizes[sample] = n
+        return sizes
+
+    def group_sizes(self) -> list[float]:
+        """Return the size of each group behind the tests that sampling waits on."""
+        quantities = self.trace.plan.quantities
+        roots = [quantities[key] for effect in self.effects for key in sorted(effect.roots)]
+        cells = [
+            n
+            for root in roots
+            if root.estimator
+            for sample, n in self._sizes(root).items()
+            if root.estimator.weights.get(sample.level)
+        ]
+        beneath = [n for root in roots if (n := self._own_size(root))]
+        return cells or beneath or [n for x in self.effects if (n := self._own_size(x))]
+
+    def _split_size(self, split: Split, sizes: dict[Sample, float]) -> float | None:
+        """Return the sum of a split's samples, or else the n of an effect that spans them all."""
+        if all(sample in sizes for sample in split):
+            return sum(sizes[sample] for sample in split)
+        spanning = (x for x in self.effects if set(split) <= set(self.people.behind(x.name)))
+        return max(filter(None, map(self._own_size, spanning)), default=None)
+
+    def total(self) -> Total | None:
+        """Return the number of people in all, or None if the summaries lack the sizes."""
+        sizes: dict[Sample, float] = {}
+        for quantity in (x for x in self.trace.plan.quantities.values() if x.name in x.roots):
+            for sample, n in self._sizes(quantity).items():
+                sizes[sample] = max(n, sizes.get(sample, 0))
+        counted: list[tuple[set[str], float]] = []
+        for effect in self.effects:
+            splits = list(dict.fromkeys(map(self.people.split_of, self.people.behind(effect.name))))
+            found = [(split, self._split_size(split, sizes)) for split in splits]
+            if effect.precision == "given" and splits[1:] and (own := self._own_size(effect)):
+                found = [(sum(splits, ()), own)]
+            if any(n is None and split[1:] for split, n in found):
+                return None
+            counted += [({x.population for x in split}, n) for split, n in found if n]
+        return self._settled(_by_population(counted)) if counted else None
+
+    def _settled(self, totals: Sequence[float]) -> Total:
+        """Unrelated figures are taken to be of the same people if the plan and their sizes fit."""
+        least, most = max(totals), sum(totals)
+        alike = min(totals) >= _ALIKE * least and least >= self.sampling.minimum
+        return Total(least, most, least == most or alike or bool(self.trace.plan.groups))
+
+
+def _by_population(counted: Iterable[tuple[set[str], float]]) -> list[float]:
+    """Return the largest count among each set of counts that are known to share their people."""
+    merged: list[tuple[set[str], float]] = []
+    for populations, n in counted:
+        sharing = [each for each in merged if each[0] & populations]
+        merged = [each for each in merged if each not in sharing]
+        whole = populations.union(*(each[0] for each in sharing))
+        merged.append((whole, max([n, *(each[1] for each in sharing)])))
+    return [n for _, n in merged]
+
+
+def count_in_total(trace: Trace, sampling: Sampling) -> Total | None:
+    """Return what the summaries say of the number of people in all."""
+    return _Counter(trace, sampling).total()
+
+
+def sampling_result(trace: Trace, sampling: Sampling, total: float | None) -> SamplingResult:
+    """Return whether the rule was followed. `total` is for a plan that counts in total."""
+    if sampling.in_total:
+        sizes = [] if total is None else [total]
+    else:
+        sizes = _Counter(trace, sampling).group_sizes()
+    unsettled = [key for key, done in finished(trace, sampling).items() if not done[0]]
+    waiting = [] if sampling.fixed else unsettled
+    if not sizes:
+        return SamplingResult(None, None, None, None, waiting)
+    least, most, flag = min(sizes), max(sizes), None
+    if least < sampling.minimum:
+        flag = "below-minimum"
+    elif most > sampling.maximum:
+        flag = "past-maximum"
+    elif waiting and most < sampling.maximum:
+        flag = "stopped-early"
+    return SamplingResult(flag is None, least, most, flag, waiting)
