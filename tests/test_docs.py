@@ -19,7 +19,7 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The pages show these failing.
-FAILING = ("fill in each ___", "has changed since", "isn't frozen.\n  Run")
+FAILING = ("fill in each ___", "has changed since", "isn't frozen.\n  Run", "put this in the")
 
 
 def console(text, cli, monkeypatch):
