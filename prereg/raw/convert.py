@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from prereg.arrays import Floats, Integers
 from prereg.errors import quoted, refuse
 from prereg.evidence.densities import Real
 from prereg.formula.labels import Labels, Mixed, as_labels
-from prereg.numerals import read_number
+from prereg.numerals import read_number, straighten
 from prereg.plan.model import Table
 from prereg.raw.collecting import Chunk, Coded
 from prereg.raw.frame import stacked
@@ -34,11 +35,15 @@ class _Numerals(NamedTuple):
     labels: Mapping[int, str]
 
 
+def _folded(level: str) -> str:
+    return straighten(level).strip('"').casefold()
+
+
 def respelt(
     labels: Labels, missing: Collection[str], sought: Collection[str], are_ids: bool = False
 ) -> Labels:
     """Return tidy labels. One that differs from the plan's only in spelling takes the plan's."""
-    fold = id_key if are_ids and sought else str.casefold
+    fold = id_key if are_ids and sought else _folded
     spellings: dict[str, list[str]] = {}
     for level in sought:
         spellings.setdefault(fold(level), []).append(level)
@@ -60,7 +65,7 @@ def respelt(
 
 def _thousands_likely(numerals: _Numerals) -> bool:
     """Whether a column is like 987, 1.234, 856, where each point could set off thousands."""
-    values, three_places, shows_point = numerals.plain
+    values, three_places, shows_point, _ = numerals.plain
     return not shows_point and bool((~three_places & (values >= 100) & (values < 1000)).any())
 
 
@@ -137,9 +142,8 @@ class Converter:
 
     def _numbers(self, name: str, numerals: _Numerals, chunk: Chunk) -> Floats | Mixed:
         values, texts = self._settled(numerals, chunk.separator)
-        for index, text in list(texts.items()):
-            if self._is_missing(name, text):
-                del texts[index]
+        missing = {text for text in dict.fromkeys(texts.values()) if self._is_missing(name, text)}
+        texts = {index: text for index, text in texts.items() if text not in missing}
         texts |= numerals.labels
         declared = {code.casefold() for code in self._missing(name)}
         absent = np.isin(values, [x for x in map(read_number, declared) if x is not None])
@@ -154,10 +158,10 @@ class Converter:
 
     def _settled(self, numerals: _Numerals, separator: str) -> tuple[Floats, dict[int, str]]:
         """Return each distinct cell's number, and the text of those that have none."""
-        mark, (values, three_places, _) = self._marks[separator], numerals.plain
-        texts = {}
+        mark, (values, three_places, *_) = self._marks[separator], numerals.plain
+        texts, numeral_of = {}, cache(mark.numeral)
         for index, text in numerals.others.items():
-            if (numeral := mark.numeral(text)) is None:
+            if (numeral := numeral_of(text)) is None:
                 texts[index] = text
             else:
                 values[index] = float(numeral)

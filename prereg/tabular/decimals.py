@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import compress
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from prereg import limits
-from prereg.arrays import Bools, Floats
+from prereg.arrays import Bools, Floats, Integers
 from prereg.numerals import read_number, straighten
 from prereg.tabular.cells import Cell, as_text
 
 MISSING_AMONG_NUMBERS = ("", "na", "n/a", "#n/a", "nan", "null")
+_ZERO, _POINT, _COMMA, _MINUS = b"0.,-"
 _TRUTHS = {"true": "1", "false": "0"}
 _LEAD = r"[+-]?[1-9]\d{0,2}"
 # Either a decimal or thousands: 1.234 and 1,234.
@@ -47,25 +49,56 @@ class Plain(NamedTuple):
     values: Floats
     three_places: Bools
     shows_point: bool
+    shows_comma: bool
+
+
+class _Shapes(NamedTuple):
+    """For each cell: whether it is a numeral, its decimal mark's byte or 0, and its decimals."""
+
+    is_numeral: Bools
+    marks: Integers
+    places: Integers
+
+
+def _shapes(texts: Sequence[str]) -> _Shapes:
+    """Return which texts are digits with perhaps a minus sign and one mark, without a loop."""
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+    ends = lengths.cumsum()
+    characters = np.frombuffer("".join(texts).encode("ascii", "replace"), np.uint8)
+    # Bytes below "0" wrap round to large ones.
+    at = np.flatnonzero(characters - _ZERO > 9)
+    owners, found = np.searchsorted(ends, at, "right"), characters[at]
+    is_mark = (found == _POINT) | (found == _COMMA)
+    is_sign = (found == _MINUS) & (at == (ends - lengths)[owners])
+    is_numeral = np.bincount(owners, minlength=len(texts)) < lengths
+    is_numeral &= np.bincount(owners[is_mark], minlength=len(texts)) < 2
+    is_numeral[owners[~(is_mark | is_sign)]] = False
+    marks, places = np.zeros((2, len(texts)), np.intp)
+    marked = owners[is_mark]
+    marks[marked], places[marked] = found[is_mark], ends[marked] - at[is_mark] - 1
+    return _Shapes(is_numeral, marks, places)
 
 
 def read_plain(cells: Sequence[Cell]) -> Plain:
     """Return the plain numerals among the cells, and the numbers that a file typed as such."""
     values = np.full(len(cells), np.nan)
-    if float in set(map(type, cells)):
+    try:
+        texts = list(map(str.strip, cast(Sequence[str], cells)))
+    except TypeError:
         values[:] = [cell if isinstance(cell, float) else np.nan for cell in cells]
-        cells = [cell if isinstance(cell, str) else "" for cell in cells]
-    texts = np.strings.strip(np.array(cells, np.dtypes.StringDType()))
-    signed = np.strings.startswith(texts, "-")
-    digits = np.strings.replace(np.strings.lstrip(texts, "-"), ".", "", 1)
-    length, point = np.strings.str_len(texts), np.strings.find(texts, ".")
-    plain = np.strings.isdecimal(digits)
-    plain &= np.strings.str_len(digits) + signed + (point >= 0) == length
-    values[plain] = texts[plain].astype(float)
+        texts = [cell.strip() if isinstance(cell, str) else "" for cell in cells]
+    is_numeral, marks, places = _shapes(texts)
+    has_point, has_comma = is_numeral & (marks == _POINT), is_numeral & (marks == _COMMA)
+    numerals: Iterable[str] = compress(texts, is_numeral.tolist())
+    if has_comma.any():
+        numerals = (text.replace(",", ".") for text in numerals)
+    values[is_numeral] = np.fromiter(map(float, numerals), float)
     values[~(np.abs(values) < limits.MAGNITUDE)] = np.nan
-    pointed = plain & (point >= 0)
-    three_places = pointed & (length - point == 4) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
-    return Plain(values, three_places, bool((pointed & ~three_places).any()))
+    either = (places == 3) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
+    unsure = has_comma & (either | (places == 0))
+    values[unsure] = np.nan
+    shows = (bool((has_point & ~either).any()), bool((has_comma & ~unsure).any()))
+    return Plain(values, has_point & either, *shows)
 
 
 @dataclass
@@ -79,7 +112,8 @@ class DecimalMark:
     def learn(self, plain: Plain, others: Iterable[str]) -> None:
         """Take in one column: its plain numerals, and its other cells."""
         self.shows_point |= plain.shows_point
-        for text in map(tidied, others):
+        self.shows_comma |= plain.shows_comma
+        for text in map(tidied, set(others)):
             if not _EITHER.fullmatch(text):
                 self.shows_comma |= bool(_ONLY[","].fullmatch(text))
                 self.shows_point |= bool(_ONLY["."].fullmatch(text))

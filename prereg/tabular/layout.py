@@ -39,15 +39,16 @@ def as_utf8(data: bytes, file: str, encoding: str) -> bytes:
         return data
     from charset_normalizer import from_bytes
 
-    # The encodings are told apart by whether they decode, so the text isn't scored.
-    choices = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    # The encodings are told apart by whether they decode, so the text isn't scored. Latin-1 takes
+    # any byte, so a stray one in a column that isn't used refuses no file.
+    choices = [encoding] if encoding else ["utf_8", "utf_16", "cp1252", "latin_1"]
     match = from_bytes(
         data, 1, 1, threshold=1, cp_isolation=choices, preemptive_behaviour=False
     ).best()
     if match is None:
         raise refuse(
             Place(file),
-            f"the file isn't text in {encoding or 'UTF-8, UTF-16 or cp1252'}.",
+            f"the file isn't text in {encoding}.",
             'Save it as "CSV UTF-8".',
         )
     return str(match).encode()

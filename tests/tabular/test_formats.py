@@ -4,6 +4,7 @@ import io
 import json
 from datetime import date
 
+import numpy as np
 import polars as pl
 import pyreadstat
 import pytest
@@ -145,3 +146,25 @@ def test_a_stata_date_is_days_from_1960_and_a_date(tmp_path, condition):
 )
 def test_times_in_order(stamps):
     assert ranked(stamps).tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("note", "level"), [(b"\x81\x8d", b"caf\xe9"), (b"\x85", b"\x93caf\xe9\x94"), (b"\0", b"x")]
+)
+def test_odd_bytes_in_a_column_that_is_not_used(tmp_path, note, level):
+    data = b"id,y,g,note\n1,1,%b,%b\n2,3,%b,\n3,9,other,\n" % (level, note, level)
+    quantities = f"a: {{from: d, mean: y, where: g == '{level.decode('cp1252')}'}}"
+    study = raw_study(tmp_path, {"data/a.csv": ""}, quantities=quantities)
+    (study / "data" / "a.csv").write_bytes(data)
+    assert estimate(study) == 2
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
+def test_a_long_column_in_which_no_value_repeats(tmp_path, separator, mark):
+    values = np.random.default_rng(5).normal(0, 400, 30_000)
+    cells = [
+        "NA" if i % 9 == 0 else repr(x).replace(".", mark) for i, x in enumerate(values.tolist())
+    ]
+    text = f"id{separator}y\n" + "".join(f"p{i}{separator}{x}\n" for i, x in enumerate(cells))
+    wanted = np.delete(values, np.s_[::9]).mean()
+    assert estimate(raw_study(tmp_path, {"data/a.csv": text})) == pytest.approx(wanted, rel=1e-12)
