@@ -14,7 +14,7 @@ STATISTICS = ("t", "F", "z", "p")
 FILE_KEYS = ("files", "sheet", "separator", "decimal", "encoding")
 # Each of these answers a question about the data.
 ANSWER_KEYS = (
-    *("other_files", "uneven_rows", "summary_rows", "repeats", "ids", "spellings"),
+    *("other_files", "uneven_rows", "summary_rows", "repeats", "ids", "spellings", "units"),
     *("missing", "real", "undefined", "absent", "unmatched_ids"),
 )
 _MEASURES = {"r": "fisher-z", "counts": "log-odds-ratio", "odds_ratio": "log-odds-ratio"}

@@ -137,7 +137,10 @@ def _measured_needs(tracer: _Tracer, raw: RawPlan) -> None:
     for model in raw.models.values():
         for formula in model.formulas:
             for column in (formula.response, *formula.predictors, *formula.groups):
-                text = column in model.coding or column in formula.groups
+                text = column in model.coding or column not in (
+                    formula.response,
+                    *formula.predictors,
+                )
                 need = Need("label" if text else "number", model.place)
                 _add(tracer.wanted[model.table], column, need)
                 tracer.levels[column] |= model.coding.get(column, {}).keys()

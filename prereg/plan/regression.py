@@ -111,7 +111,9 @@ def read_formula(text: str) -> ModelFormula:
         raise reader.unexpected()
     predictors = tuple(reader.predictors)
     formula = ModelFormula(text, response, predictors, fixed, tuple(reader.random), reader.tangled)
-    if response in predictors or {response, *predictors} & set(formula.groups):
+    # A predictor may split a group, as in (1 | id:condition), but can't be one.
+    alone = {each.grouping[0] for each in formula.random if len(each.grouping) == 1}
+    if response in (*predictors, *formula.groups) or alone & set(predictors):
         raise FormulaError(
             "uses one column in two roles", "The outcome, predictors and groups must differ."
         )

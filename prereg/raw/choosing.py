@@ -35,6 +35,7 @@ class Chooser:
         self.hashes: dict[str, str] = {}
         self.size = 0
         self._widths: set[int] = set()
+        self._patterns: set[str] = set()
         self._refused: dict[Path, InputError] = {}
 
     def __iter__(self) -> Iterator[OpenFile]:
@@ -66,6 +67,7 @@ class Chooser:
             self.hashes[str(path)] = hashlib.sha256(data).hexdigest()
             if file is not None:
                 self._widths.add(len(file.header.headings))
+                self._patterns.add(_pattern(path))
                 yield file
             self.size += len(data)
 
@@ -109,6 +111,10 @@ class Chooser:
         if not isinstance(error, NoHeaderError):
             return False
         nearest: Header = error.nearest
+        if _pattern(path) in self._patterns and len(nearest.columns) < 2:
+            is_tabular = path.suffix.lower() in _TABLES
+            if not is_tabular or len(nearest.headings) in self._widths:
+                return True
         # A codebook lists the columns' names downwards, one to a row.
         if nearest.row > 0 and len(nearest.columns) == 1 and not _has_number(nearest):
             return False
@@ -150,6 +156,11 @@ class Chooser:
             message = f"{NOT_READ[path.suffix.lower()]} files aren't read, and this may hold data."
             otherwise = "Otherwise export its data as CSV, into the same folder."
             yield Question(name, Place(str(path)), message, [leave], otherwise)
+
+
+def _pattern(path: Path) -> str:
+    """Return what the names p1.csv and p12.csv, or a.csv and b.csv, have in common."""
+    return re.sub(r"\d+|(?<![a-z])[a-z](?=\.)", "#", path.name.lower())
 
 
 def _has_number(header: Header) -> bool:

@@ -67,6 +67,9 @@ def _stands_out(value: float, count: int, scores: _Scores) -> bool:
         return False
     # Two or three levels of a design, such as doses, can be any distance apart.
     varied = scores.values.size >= 5 or scores.is_unbroken
+    if value == 0 and scores.values[0] >= 100:
+        # A time of 0 is how many programs record no response.
+        return varied and n >= 10 and 4 * scores.near_the_edge(value) >= n
     if _is_long_code(value):
         least = span if value in (55, 66) else span / 2
         is_far = gap > least if n >= 10 else gap > 2 * span and n >= 2
@@ -111,6 +114,8 @@ def _unsure(values: Floats) -> tuple[int, int]:
     bipolar = _is_bipolar(values)
 
     def may_be_code(value: float) -> bool:
+        if value == 0:
+            return bool(values[values > 0].min(initial=np.inf) >= 100)
         return _is_long_code(value) or (_is_short_code(value) and not (bipolar and value != -9))
 
     def outer(ordered: Floats) -> int:
@@ -118,6 +123,8 @@ def _unsure(values: Floats) -> tuple[int, int]:
         for index in range(min(_MOST_CODES, ordered.size - 1)):
             rest = ordered[index + 1 :]
             is_beyond = abs(ordered[index] - rest[0]) > 2 * abs(_inner_span(rest))
+            if rest.size <= _MOST_CODES and all(map(may_be_code, rest)):
+                is_beyond = False
             if (may_be_code(ordered[index]) and count == index) or is_beyond:
                 count = index + 1
         return count

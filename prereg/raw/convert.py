@@ -23,6 +23,9 @@ from prereg.tabular.decimals import MISSING_AMONG_NUMBERS, DecimalMark, Plain, r
 from prereg.tabular.header import plain_text
 
 _MISSING_AMONG_LABELS = ("", "na", "nan", "#n/a")
+YES_OR_NO = frozenset(
+    "yes no y n true false t f pass fail passed failed correct incorrect ja nein oui non".split()
+)
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
 
 
@@ -207,4 +210,6 @@ class Converter:
 
 def may_mean_missing(text: str) -> bool:
     """Whether an answer may call this text missing. A mistyped number must be corrected."""
+    if text.casefold() in YES_OR_NO:
+        return False
     return not re.search(r"\d", text.replace("#DIV/0!", "")) and text != NO_VALUE

@@ -11,8 +11,8 @@ from prereg.formula.labels import Labels, as_mixed
 from prereg.observe.answers import Option, Question
 from prereg.plan.model import Table
 from prereg.raw.frame import ORIGIN, Frame
-from prereg.raw.inquiry import Doubt, Inquiry, removing
-from prereg.tabular.cells import Cell, as_text
+from prereg.raw.inquiry import Doubt, Inquiry, line_origins, removing
+from prereg.tabular.cells import Block, Cell, as_text
 from prereg.tabular.decimals import MISSING_AMONG_NUMBERS
 
 # No participant is called one of these.
@@ -25,13 +25,15 @@ _WORDS = frozenset(
 _SHORT_WORDS = frozenset("m n sd se sem std var min max md mdn mw ci all media ø".split())
 _FEWEST_ROWS = 8
 _MOST_ROWS = 20_000
+_LABEL_COLUMNS = 4
 
 
 class Foot(NamedTuple):
-    """A file's first row, its last rows, its column of IDs and its number of rows."""
+    """A file's first row, its last rows with their lines, its column of IDs and its size."""
 
     top: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
+    lines: Sequence[int]
     key: int | None
     size: int
 
@@ -116,6 +118,54 @@ def _summarises(scores: Sequence[Floats], start: int, row: int, hinted: bool) ->
     return close_means > 1
 
 
+def _are_mean_and_sd(scores: Sequence[Floats], start: int, row: int) -> bool:
+    """Whether a row and the next give the mean and the SD of some column, however rounded."""
+    for values in scores:
+        above = values[start:row][~np.isnan(values[start:row])]
+        if above.size >= _FEWEST_ROWS and not np.isnan(values[row : row + 2]).any():
+            column = _Column(above)
+            if column.gives(values[row], above.mean()) and column.gives(values[row + 1], column.sd):
+                return True
+    return False
+
+
+def _names_a_statistic(cell: Cell) -> bool:
+    words = _words(cell)
+    is_interval = "ci" in words and "%" in as_text(cell)
+    return len(words) < 4 and (is_interval or bool(words & _WORDS))
+
+
+class LabelledRows:
+    """Collects the rows that have a word such as "Mean" in a first column that holds numbers."""
+
+    def __init__(self, sought: Collection[str]) -> None:
+        self.origins: list[int] = []
+        self._sought = {level.casefold() for level in sought}
+        self._searched = 0
+
+    def search(self, block: Block, top: Sequence[Cell], origin: int, is_last: bool = False) -> None:
+        """Search a block of a long table only if it ends a file, or such rows were found."""
+        if self._searched > _MOST_ROWS and not self.origins:
+            if not is_last:
+                return
+            start = max(len(block.lines) - 3, 0)
+            block = Block(block.cells[start * block.width :], block.width, block.lines[start:])
+        self._searched += len(block.lines)
+        for index, first in enumerate(top[:_LABEL_COLUMNS]):
+            if as_text(first).strip().isdigit():
+                cells = block.column(index)
+                if labels := set(filter(self._is_label, set(cells))):
+                    lines = [
+                        x for x, cell in zip(block.lines, cells, strict=True) if cell in labels
+                    ]
+                    self.origins += line_origins(origin, lines).tolist()
+
+    def _is_label(self, cell: Cell) -> bool:
+        if isinstance(cell, float) or cell[-1:].isdigit() or cell.casefold() in self._sought:
+            return False
+        return _names_a_statistic(cell) or cell.strip().casefold() in ("sd", "se", "sem", "std")
+
+
 def _first_summary(
     foot: Foot, end: int, scores: Sequence[Floats], sought: Collection[str], closely: bool
 ) -> int | None:
@@ -134,6 +184,9 @@ def _first_summary(
         if label.is_summary and is_last:
             return row
         hinted = label.out_of_form and is_last
+        is_set_off = foot.lines[index] - foot.lines[index - 1] > 1 and 0 < len(rest) < 6
+        if is_set_off and _are_mean_and_sd(scores, start, row):
+            return row
         if (hinted or (closely and len(rest) < 6)) and _summarises(scores, start, row, hinted):
             return row
     return None
@@ -153,17 +206,30 @@ def _summary_rows(frame: Frame, table: Table, feet: Sequence[Foot], sought: set[
             rows[end if first is None else first : end] = True
     ids = columns.get(table.id_column)
     if isinstance(ids, Labels):
-        rows |= ids.among({x for x in ids.levels if x.casefold() in _WORDS - sought})
+        named = {x for x in ids.levels if x.casefold() not in sought and _names_a_statistic(x)}
+        # Excel's subtotals give each person a second ID, as in "7 Average". More would be names.
+        if len(named) <= len(ids.levels) // 2 + 1 < len(ids.levels):
+            rows |= ids.among(named)
     return rows
 
 
+class Clues(NamedTuple):
+    """Each file's foot, the origins of rows labelled as statistics, and the plan's own levels."""
+
+    feet: Sequence[Foot]
+    labelled: Sequence[int]
+    levels: Collection[str]
+
+
 def settle_footers(
-    frame: Frame, table: Table, feet: Sequence[Foot], levels: Collection[str], inquiry: Inquiry
+    frame: Frame, table: Table, clues: Clues, inquiry: Inquiry
 ) -> tuple[Bools, str | None]:
     """Return the rows that look like summaries, and the answer about them if there is one."""
     # A level that the plan picks out is data. An ID that it names may be one that it drops.
-    sought = {level.casefold() for level in levels}
-    rows = _summary_rows(frame, table, feet, sought)
+    sought = {level.casefold() for level in clues.levels}
+    rows = _summary_rows(frame, table, clues.feet, sought)
+    if clues.labelled:
+        rows |= np.isin(frame.columns[ORIGIN], clues.labelled)
     if not rows.any():
         return rows, None
     statements = {

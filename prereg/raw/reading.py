@@ -19,7 +19,7 @@ from prereg.raw.choosing import Chooser
 from prereg.raw.collecting import Chunk, Collector
 from prereg.raw.convert import Converter
 from prereg.raw.finding import Found, no_files
-from prereg.raw.footers import Foot, settle_footers
+from prereg.raw.footers import Clues, Foot, LabelledRows, settle_footers
 from prereg.raw.frame import ORIGIN, Frame
 from prereg.raw.inquiry import Doubt, Inquiry, files_of, line_origins, removing
 from prereg.raw.repeats import Evidence, settle_repeats
@@ -49,10 +49,12 @@ def _kinds(table: Table, header: Header) -> dict[str, str]:
 class _Reading:
     """One pass over a table's files, keeping what later checks need beside the wanted cells."""
 
-    def __init__(self, table: Table, first: OpenFile, inquiry: Inquiry) -> None:
+    def __init__(self, table: Table, first: OpenFile, raw: RawPlan, inquiry: Inquiry) -> None:
         self.table, self.first, self.inquiry = table, first, inquiry
         self.files: dict[int, OpenFile] = {}
         self.feet: list[Foot] = []
+        self.levels = [x for key, own in raw.levels.items() if key != table.id_column for x in own]
+        self.labelled = LabelledRows(self.levels)
         self.whole_rows: dict[int, dict[str, Cell]] = {}
         self._collector = Collector(list(first.header.columns))
         self._anonymous = table.id_column == ROW_NUMBER and ROW_NUMBER not in first.header.columns
@@ -67,8 +69,10 @@ class _Reading:
                 yield from self._collector.add(block, file, origin)
                 self._keep_whole(block, file, origin)
                 top, last = top or list(block.row(0)), [*last[-1:], block]
+                self.labelled.search(block, top, origin)
                 rows += len(block.lines)
             if rows:
+                self.labelled.search(last[-1], top, origin, is_last=True)
                 self.files[origin] = file._replace(blocks=())
                 self.feet.append(self._foot(file, top, last, rows))
         yield from self._collector.finish()
@@ -92,7 +96,8 @@ class _Reading:
         rows = [x.row(i) for x in last for i in range(max(len(x.lines) - FOOT, 0), len(x.lines))]
         if len(last[-1].lines) >= FOOT:
             rows = rows[-FOOT:]
-        return Foot(top, rows, file.header.columns.get(self.table.id_column), size)
+        lines = [line for block in last for line in block.lines[-FOOT:]][-len(rows) :]
+        return Foot(top, rows, lines, file.header.columns.get(self.table.id_column), size)
 
 
 def _settle_uneven(frame: Frame, files: dict[int, OpenFile], inquiry: Inquiry) -> None:
@@ -128,7 +133,7 @@ def _read(chooser: Chooser, entry: Node, raw: RawPlan) -> tuple[Frame, _Reading 
             )
         empty = {name: Labels(np.empty(0, int), ()) for name in table.needs}
         return Frame(empty | {ORIGIN: np.empty(0, int)}, 0, table.name), None
-    reading, kinds = _Reading(table, first, inquiry), _kinds(table, first.header)
+    reading, kinds = _Reading(table, first, raw, inquiry), _kinds(table, first.header)
     converter = Converter(table, kinds, raw.levels, chooser.opener.options.decimal, inquiry)
     total, done = sum(map(os.path.getsize, chooser.found.chosen)), 0
     with progress(f"Reading {table.name}", total) as advance:
@@ -148,8 +153,8 @@ def _settled(frame: Frame, reading: _Reading, chooser: Chooser, raw: RawPlan) ->
     """Return the frame as the answers leave it, having noted each doubt that has none."""
     table, inquiry = reading.table, reading.inquiry
     _settle_uneven(frame, reading.files, inquiry)
-    levels = [x for key, own in raw.levels.items() if key != table.id_column for x in own]
-    summaries, answer = settle_footers(frame, table, reading.feet, levels, inquiry)
+    clues = Clues(reading.feet, reading.labelled.origins, reading.levels)
+    summaries, answer = settle_footers(frame, table, clues, inquiry)
     frame = settle_values(frame, table, raw, ~summaries | (answer == "keep"), inquiry)
     if answer == "drop":
         frame = frame.without(summaries)
@@ -183,7 +188,8 @@ def read_table(
         frame, reading = _read(chooser, entry, raw)
     except WhichSheetError as error:
         options = [Option(f"the data are on {quoted(x)}", "sheet", x) for x in error.sheets]
-        question = Question(table.name, *error.problems[0][:2], options)
+        problem = error.problems[0]
+        question = Question(table.name, problem.place, problem.message, options, problem.remedy)
         raise InputError(inquiry.answers.asking([question])) from None
     if reading is not None:
         frame = _settled(frame, reading, chooser, raw)

@@ -14,6 +14,7 @@ from prereg.plan.model import Table
 from prereg.raw.frame import ORIGIN, Frame, grouped, pick
 from prereg.raw.ids import as_keys
 from prereg.raw.inquiry import Doubt, Inquiry, file_numbers, files_of, removing
+from prereg.raw.pasted import pasted_again
 from prereg.tabular.cells import Cell, as_text
 
 _ID_HEADING = re.compile(
@@ -120,6 +121,20 @@ def _next_two(cell: Cell) -> tuple[float, ...]:
     return (cell + 1, cell + 2) if isinstance(cell, float) else ()
 
 
+def _repeated_runs(rows: Sequence[tuple[Cell, ...]], files: Sequence[int]) -> list[int]:
+    """Return the rows of runs that two files share, too long for it to be chance."""
+    # A column such as the date of the export has one value in each file, and hides the repeats.
+    columns = [
+        x for x in zip(*rows, strict=True) if len({*zip(files, x, strict=True)}) > len({*files})
+    ]
+    rows = list(zip(*columns, strict=True))
+    if len(set(rows)) == len(rows):
+        return []
+    chance = _chance_of_a_match(rows, files)
+    runs = (run for run in _runs(rows, files) if chance ** len(run) * len(rows) < _BY_CHANCE)
+    return [index for run in runs for index in run]
+
+
 def _repeated_rows(frame: Frame, whole_rows: Mapping[int, Mapping[str, Cell]]) -> Bools:
     """Return the rows that repeat others in every column, too exactly for it to be chance."""
     repeated = np.zeros(frame.size, bool)
@@ -127,23 +142,21 @@ def _repeated_rows(frame: Frame, whole_rows: Mapping[int, Mapping[str, Cell]]) -
     cells = [whole_rows[origin] for origin in origins if origin in whole_rows]
     headings = sorted(set.intersection(*map(set, cells)) - {""}) if cells else []
     rows = [tuple(_value(row[heading]) for heading in headings) for row in cells]
-    if not headings or len(set(rows)) == len(rows):
+    if not headings:
         return repeated
-    if _has_a_key(headings, rows):
+    if len(set(rows)) < len(rows) and _has_a_key(headings, rows):
         first: dict[tuple[Cell, ...], int] = {}
         repeated[[i for i, row in enumerate(rows) if first.setdefault(row, i) != i]] = True
-        return repeated
-    files = files_of(frame)[: len(rows)].tolist()
-    chance = _chance_of_a_match(rows, files)
-    for run in _runs(rows, files):
-        if chance ** len(run) * len(rows) < _BY_CHANCE:
-            repeated[run.start : run.stop] = True
+    else:
+        repeated[_repeated_runs(rows, files_of(frame)[: len(rows)].tolist())] = True
     return repeated
 
 
 def settle_repeats(frame: Frame, table: Table, evidence: Evidence, inquiry: Inquiry) -> Frame:
     """Return the frame with repeated rows left in or taken out, as the observations say."""
     rows = _repeated_rows(frame, evidence.whole_rows)
+    if table.id_column in frame.columns:
+        rows |= pasted_again(frame, table.id_column)
     if len(evidence.hashes) > 1:
         files = files_of(frame)
         rows |= _copied_files(files, evidence.hashes)
@@ -157,10 +170,10 @@ def settle_repeats(frame: Frame, table: Table, evidence: Evidence, inquiry: Inqu
     }
     answer = inquiry.answers.choice(table.name, "repeats", statements)
     if answer is None:
-        message = (
-            f"{rows.sum():,} rows, from this one on, are a copy of others, as when exports "
-            "overlap. They would count twice."
-        )
+        these = f"{rows.sum():,} rows, from this one on, are copies of others"
+        if rows.sum() == 1:
+            these = "this row is a copy of another"
+        message = f"{these}, as when exports overlap, and would count twice."
         options = [
             Option("they are repeats", "repeats", "once"),
             Option("they are alike by chance", "repeats", "all"),

@@ -7,12 +7,10 @@ from difflib import SequenceMatcher
 from prereg.errors import Place, quoted
 from prereg.numerals import read_number
 from prereg.observe.answers import Option, Question, some_of
+from prereg.raw.convert import YES_OR_NO
 from prereg.raw.ids import form_of
 from prereg.raw.inquiry import Inquiry
 
-_YES_OR_NO = frozenset(
-    "yes no y n true false t f pass fail passed failed correct incorrect ja nein oui non".split()
-)
 _MOST_LEVELS = 200
 
 
@@ -39,7 +37,7 @@ def rivals(sought: str, levels: Collection[str], named: Collection[str]) -> list
     if near := [level for level in unnamed if _is_near(sought, level)]:
         return near
     # The plan knows no level of a column that is all codes, or all yes and no.
-    coded = all(read_number(x) is not None or x.casefold() in _YES_OR_NO for x in unnamed)
+    coded = all(read_number(x) is not None or x.casefold() in YES_OR_NO for x in unnamed)
     return unnamed if coded and 1 < len(unnamed) == len(levels) <= 10 else []
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from prereg.arrays import Bools, Floats
 from prereg.errors import Place, listing, quoted
 from prereg.evidence.densities import Real
-from prereg.formula.labels import Labels, Mixed, as_labels, as_mixed, label_of
+from prereg.formula.labels import Labels, Mixed, as_labels, label_of
 from prereg.numerals import read_number
 from prereg.observe.answers import Option, Question, some_of
 from prereg.plan.model import ColumnRule, RawPlan, Table
@@ -16,6 +16,8 @@ from prereg.raw.codes import looks_like_a_code, suspect_codes
 from prereg.raw.convert import may_mean_missing
 from prereg.raw.frame import ORIGIN, Frame, pick, present
 from prereg.raw.inquiry import Doubt, Inquiry, blanked, blanking, removing
+from prereg.raw.scales import ask_about_scales
+from prereg.raw.strays import check_value_labels, doubt_strays, relabelling
 from prereg.tabular.cells import NO_VALUE
 from prereg.tabular.decimals import could_be_either
 from prereg.tabular.records import either_way
@@ -57,6 +59,7 @@ class _Examiner:
         column = frame.columns[name]
         if isinstance(column, Labels):
             self._errors(frame, name, column)
+        self._spellings_and_scales(frame, name)
         runs = [f"{a} to {b}" for (a, b), names in frame.spans.items() if name in names]
         if rule := next(filter(None, map(self.table.columns.get, [name, *runs])), None):
             self._declared(frame, name, rule)
@@ -67,6 +70,21 @@ class _Examiner:
         elif name != self.table.id_column:
             frame = self._codes(frame, name)
         return frame
+
+    def _spellings_and_scales(self, frame: Frame, name: str) -> None:
+        column, need = frame.columns[name], self.table.needs.get(name)
+        sought = self.raw.levels.get(name, frozenset())
+        if name == self.table.id_column or (need and need.kind == "order"):
+            return
+        if isinstance(column, Labels):
+            doubt_strays(frame, name, sought, self.inquiry)
+            return
+        if isinstance(column, Mixed):
+            is_number = need is None or need.kind != "label"
+            by_code = is_number or any(read_number(level) is not None for level in sought)
+            check_value_labels(frame, name, sought, by_code, self.inquiry)
+        if frame.size:
+            ask_about_scales(frame, name, _numbers(column), self.inquiry)
 
     def _refuse(self, frame: Frame, name: str, rows: Bools, message: str, remedy: str) -> None:
         """Refuse these cells, unless the plan's steps leave their rows out."""
@@ -83,7 +101,13 @@ class _Examiner:
                 f"{quoted(name)} has {some_of(sorted(errors))} in {rows.sum():,} of its cells."
             )
             remedy = "Open the workbook, correct or calculate its formulas, and save it."
-            self._refuse(frame, name, rows, message, remedy)
+            question = Question(
+                self.table.name, self.inquiry.place(frame, rows, name), message, (), remedy
+            )
+            # A filter passes over an error, but might not have passed over what it stands for.
+            sought = sorted(self.raw.levels.get(name, ()))
+            trial = relabelling(frame, name, rows, sought[0]) if sought else removing(frame, rows)
+            self.inquiry.doubt(Doubt(question, [trial], about_rows=True))
 
     def _not_dates(self, frame: Frame, name: str) -> None:
         column = frame.columns[name]
@@ -153,7 +177,9 @@ class _Examiner:
 
 
 def _means_no_answer(text: str) -> bool:
-    return bool(_NO_ANSWER.fullmatch(text.casefold()))
+    text = text.casefold()
+    parts = re.split(r" ?/ ?| or ", text)
+    return bool(_NO_ANSWER.fullmatch(text)) or all(map(_NO_ANSWER.fullmatch, parts))
 
 
 def _odd_labels(column: Labels) -> set[str]:
@@ -168,8 +194,10 @@ def _odd_labels(column: Labels) -> set[str]:
 
 def _numbers(column: Real) -> Floats:
     """Return the numbers that a column holds or spells, with NaN for anything else."""
+    if isinstance(column, Mixed):
+        return column.numbers
     if not isinstance(column, Labels):
-        return as_mixed(column).numbers
+        return np.asarray(column)
     spelt = [read_number(level) for level in column.levels]
     return np.array([*(np.nan if x is None else x for x in spelt), np.nan])[column.codes]
 

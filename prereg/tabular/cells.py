@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from prereg.errors import InputError, Place, Problem, listing, quoted
-from prereg.tabular.header import Header
+from prereg.errors import InputError, Place, Problem, listing, quoted, refuse
+from prereg.tabular.header import Header, plain_text
 
 # A float is a number that the file itself typed as one, so its decimal mark is beyond doubt.
 Cell = str | float
@@ -70,15 +70,19 @@ class OpenFile(NamedTuple):
 
 
 class WhichSheetError(InputError):
-    """The sheets that have the columns are several, or hidden, so the user must name one."""
+    """Several sheets may hold the data, or the only one is hidden, so the user must name one."""
 
-    def __init__(self, file: str, sheets: list[str]) -> None:
+    def __init__(self, file: str, sheets: list[str], near_miss: str = "") -> None:
         self.sheets = sheets
-        message = f"the sheets {listing(map(quoted, sheets))} all have the columns."
-        remedy = "Keep one."
-        if len(sheets) == 1:
+        if near_miss:
+            message = f"the sheet {near_miss}, but has a heading much like it."
+            remedy = "If it holds data too, correct its heading."
+        elif len(sheets) == 1:
             message = f"only the hidden sheet {quoted(sheets[0])} has the columns."
             remedy = "Unhide it, or correct the headings of the sheet that holds the data."
+        else:
+            message = f"the sheets {listing(map(quoted, sheets))} all have the columns."
+            remedy = "If several hold data, put their rows on one sheet, or each in its own file."
         super().__init__([Problem(Place(file), message, remedy, private=True)])
 
 
@@ -114,15 +118,25 @@ def _notes(block: Block, header: Header) -> list[int]:
     return found
 
 
-def without_filler(block: Block, header: Header, skipped: Counter[str]) -> Block:
+def _check_order(row: Sequence[Cell], header: Header, place: Place) -> None:
+    """Refuse a second header that has the same headings in another order."""
+    cells = [plain_text(as_text(cell)) for cell in row[: len(header.headings)]]
+    if cells != list(header.headings) and sorted(cells) == sorted(header.headings):
+        message = "this is a second header, with the columns in another order."
+        raise refuse(place, message, "Put its rows in a file of their own.", private=True)
+
+
+def without_filler(block: Block, file: OpenFile, skipped: Counter[str]) -> Block:
     """Return the block without the rows that hold no data, and count those in `skipped`."""
     # One column shows the few rows that need a closer look.
-    lead = min(header.columns.values())
-    column, signs = block.column(lead), ("", _END, header.headings[lead])
+    header = file.header
+    column, signs = block.column(min(header.columns.values())), {"", _END, *header.headings}
     odd = {cell for cell in set(column) if isinstance(cell, str) and cell.strip() in signs}
     if odd:
         suspects = (index for index, cell in enumerate(column) if cell in odd)
         kinds = {index: _filler_kind(block.row(index), header) for index in suspects}
+        for index in (index for index, kind in kinds.items() if not kind):
+            _check_order(block.row(index), header, file.place(block.lines[index]))
         if filler := {index: kind for index, kind in kinds.items() if kind}:
             skipped.update(filler.values())
             block = block.without(filler)

@@ -66,7 +66,7 @@ def _read_statistical(data: bytes, file: str, stata: bool, **options: object) ->
 def open_statistical(data: bytes, file: str, want: Want, stata: bool) -> OpenFile:
     """Return an SPSS or Stata file. A Stata date is Stata's own number, labelled with the date."""
     names = _read_statistical(data, file, stata, metadataonly=True)[1].column_names
-    header = read_header(0, names, want).checked(file)
+    header = read_header(0, [name or "" for name in names], want).checked(file)
     own = {name: names[index] for name, index in header.columns.items()}
     shown, about = _read_statistical(data, file, stata, usecols=list(own.values()))
     dates = [x for x in shown if about.original_variable_types[x].startswith(_DATE_FORMATS)]

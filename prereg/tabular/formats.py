@@ -51,8 +51,7 @@ class Opener:
         if found is None:
             self.skipped["empty files"] += 1
             return None
-        header = found.header
-        blocks = (without_filler(block, header, self.skipped) for block in found.blocks)
+        blocks = (without_filler(block, found, self.skipped) for block in found.blocks)
         return found._replace(blocks=blocks)
 
     def _by_extension(self, data: bytes, file: str) -> OpenFile | None:
@@ -64,7 +63,8 @@ class Opener:
             from prereg.tabular.workbook import open_workbook
 
             return open_workbook(data, file, self.want, self.options, self.skipped)
-        if suffix in _JSON:
+        # JATOS exports its JSON as .txt.
+        if suffix in _JSON or (suffix == ".txt" and data.startswith((b'[{"', b'{"'))):
             return open_json(data, file, self.want, self.options)
         if suffix in _STATISTICAL:
             return open_statistical(data, file, self.want, stata=suffix == ".dta")

@@ -61,7 +61,9 @@ class NoHeaderError(InputError):
 
 def plain_text(cell: str) -> str:
     """Return text without stray spaces, and with each accent spelt in one way."""
-    return unicodedata.normalize("NFC", " ".join(cell.replace("\ufeff", "").split()))
+    return unicodedata.normalize(
+        "NFC", " ".join(cell.replace("\ufeff", "").replace("\u200b", "").split())
+    )
 
 
 def loosely(heading: str) -> str:

@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections import Counter
+from difflib import get_close_matches
 from xml.etree.ElementTree import ParseError
 
 from python_calamine import (
@@ -16,7 +17,15 @@ from python_calamine import (
 
 from prereg.errors import Place, quoted, refuse, suggest
 from prereg.tabular.cells import NO_VALUE, Block, Cell, OpenFile, Options, WhichSheetError, as_text
-from prereg.tabular.header import SEARCHED, Header, Want, find_header, plain_text, skip_header
+from prereg.tabular.header import (
+    SEARCHED,
+    Header,
+    Want,
+    find_header,
+    loosely,
+    plain_text,
+    skip_header,
+)
 from prereg.tabular.sheet_xml import Archive, Markings, Position
 
 Rows = list[list[Cell]]
@@ -78,6 +87,13 @@ def _top(rows: Rows) -> list[list[str]]:
     return [list(map(as_text, row)) for row in rows[: SEARCHED + 3]]
 
 
+def _nearly_fits(header: Header) -> bool:
+    """Whether a sheet has some of the columns, and a near spelling of each of the others."""
+    spare = [loosely(x) for i, x in enumerate(header.headings) if i not in header.columns.values()]
+    near = (get_close_matches(loosely(name), spare[:200], 1, 0.8) for name in header.lacking)
+    return bool(header.columns) and all(near)
+
+
 def _chosen(data: bytes, file: str, want: Want, stated: str) -> tuple[Rows, Header]:
     """Return the rows and header of the stated sheet, or of the one that has the columns."""
     archive = Archive(data, file) if data.startswith(b"PK") else None
@@ -89,17 +105,23 @@ def _chosen(data: bytes, file: str, want: Want, stated: str) -> tuple[Rows, Head
         message = f"there is no sheet {quoted(stated)}."
         raise refuse(Place(file), message, suggest(stated, sheets), private=True)
     fitting: list[str] = []
+    nearly: list[tuple[str, Header]] = []
     best: tuple[Rows, Header] | None = None
     for name in names:
         rows = _rows(book, archive, name)
         header = find_header(_top(rows), want)
         if header.columns and not header.lacking:
             fitting.append(name)
+        elif not stated and _nearly_fits(header):
+            nearly.append((name, header))
         if best is None or len(header.lacking) < len(best[1].lacking) or fitting == [name]:
             best = rows, header
     hidden = any(sheets[name].visible != SheetVisibleEnum.Visible for name in fitting)
     if len(fitting) > 1 or (hidden and not stated):
         raise WhichSheetError(file, fitting)
+    for name, header in nearly if fitting else ():
+        if sheets[name].visible == SheetVisibleEnum.Visible:
+            raise WhichSheetError(file, fitting, f"{quoted(name)} lacks {header.lacking[0]}")
     assert best
     return best
 

@@ -138,7 +138,7 @@ def test_a_folder_with_a_file_for_each_person(tmp_path):
     (folder / "p4.csv").write_text("group,key.rt\nLärm,1\nLärm,?", encoding="utf-8")
     assert "p4.csv:3:2" in refusal(results, tmp_path, **keys)
     (folder / "p4.csv").write_bytes((folder / "p2.csv").read_bytes())
-    assert "p4.csv:2:1: 1 rows, from this one on, are a copy" in refusal(results, tmp_path, **keys)
+    assert "p4.csv:2:1: this row is a copy" in refusal(results, tmp_path, **keys)
 
 
 def workbook(path, rows):
