@@ -8,7 +8,8 @@ import studies
 from measure import PREREG, command, row, seconds, table, yardstick
 
 import prereg
-from prereg import audit, calculator
+from prereg.review.audit import calculator
+from prereg.review.audit import judge as audit
 
 IMPORTS = "import numpy, scipy.special, yaml, jsonschema, jinja2"
 EXAMPLES = Path(__file__).parent.parent / "examples"

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 __version__ = "0.2.0.dev0"
 
 if TYPE_CHECKING:
-    from prereg.errors import InputError as InputError
-    from prereg.errors import PreregError as PreregError
+    from prereg.base.errors import InputError as InputError
+    from prereg.base.errors import PreregError as PreregError
     from prereg.evidence.api import bayes_factor as bayes_factor
     from prereg.evidence.api import jzs_bayes_factor as jzs_bayes_factor
     from prereg.evidence.api import robustness_region as robustness_region
@@ -17,20 +17,20 @@ if TYPE_CHECKING:
     from prereg.evidence.models import Normal as Normal
     from prereg.evidence.models import StudentT as StudentT
     from prereg.evidence.models import Uniform as Uniform
-    from prereg.study import check as check
-    from prereg.study import design as design
-    from prereg.study import freeze as freeze
-    from prereg.study import preview as preview
-    from prereg.study import run as run
-    from prereg.verification import verify as verify
+    from prereg.review.verify.checks import verify as verify
+    from prereg.study.verbs import check as check
+    from prereg.study.verbs import design as design
+    from prereg.study.verbs import freeze as freeze
+    from prereg.study.verbs import preview as preview
+    from prereg.study.verbs import run as run
 
 # Loaded on first use, so that one Bayes factor doesn't pay for YAML, templates and tables.
 _HOMES = {
-    "errors": "InputError PreregError",
+    "base.errors": "InputError PreregError",
     "evidence.api": "bayes_factor jzs_bayes_factor robustness_region",
     "evidence.models": "Cauchy HalfCauchy HalfNormal Normal StudentT Uniform",
-    "study": "check design freeze preview run",
-    "verification": "verify",
+    "study.verbs": "check design freeze preview run",
+    "review.verify.checks": "verify",
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
 

@@ -19,17 +19,18 @@ from pathlib import Path
 import yaml
 
 import prereg
-from prereg import calculator, stages
-from prereg.errors import PreregError
+from prereg.base.errors import PreregError
+from prereg.base.software import build_digest
+from prereg.data.summaries import observations
 from prereg.formula.parse import parse
 from prereg.formula.sheet import Sheet
 from prereg.formula.show import show
-from prereg.observe import observations
 from prereg.plan.build import build_plan
-from prereg.report.page import study_page
-from prereg.results import to_plain
-from prereg.software import build_digest
-from prereg.study import stage1_report
+from prereg.report.writers.html import study_page
+from prereg.results.found import to_plain
+from prereg.review.audit import calculator
+from prereg.study import stages
+from prereg.study.verbs import stage1_report
 from tests.support import DATA, EXAMPLES, plan_text
 
 NUMBERS = """

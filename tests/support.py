@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import prereg
-from prereg.errors import InputError
+from prereg.base.errors import InputError
 from prereg.plan.build import build_plan
 
 ROOT = Path(__file__).parent.parent
-DATA = ROOT / "tests" / "data"
+DATA = ROOT / "tests" / "fixtures"
 EXAMPLES = ROOT / "examples"
 
 

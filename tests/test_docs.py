@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from prereg.document.loader import load
-from prereg.document.schema import load_schema, typed
-from prereg.errors import Problems
+from prereg.base.errors import Problems
+from prereg.source.loader import load
+from prereg.source.schema import load_schema, typed
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -7,9 +7,7 @@ import sys
 from tests.support import ROOT
 
 LAYERS = """
-limits errors arrays numerals files progress software evidence formula measured results document
-plan tabular observe raw lock engine simulation calculator audit report measuring stages starting
-study verification cli __main__
+base evidence formula results source plan data engine simulation report study review cli __main__
 """.split()
 
 
@@ -40,11 +38,10 @@ def test_the_map_of_the_code_has_the_same_order():
 
 def test_every_package_is_in_the_wheel():
     listed = (ROOT / "pyproject.toml").read_text()
-    assert [
-        x.parent.name
-        for x in ROOT.glob("prereg/*/__init__.py")
-        if f'"prereg.{x.parent.name}"' not in listed
-    ] == []
+    packages = [
+        ".".join(x.parent.relative_to(ROOT).parts) for x in ROOT.glob("prereg/**/__init__.py")
+    ]
+    assert [name for name in packages if f'"{name}"' not in listed] == []
 
 
 def test_a_run_on_summaries_loads_nothing_heavy():

@@ -5,9 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 
+from prereg.base.errors import InputError, PreregError
 from prereg.cli import terminal
 from prereg.cli.arguments import parser
-from prereg.errors import InputError, PreregError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from prereg.base.errors import ArgumentError, listing, quoted
+from prereg.base.files import OBSERVED
 from prereg.cli import summaries, terminal
-from prereg.errors import ArgumentError, listing, quoted
-from prereg.files import OBSERVED
-from prereg.results import to_plain
+from prereg.results.found import to_plain
 
 if TYPE_CHECKING:
     from prereg.report.publish import Published
-    from prereg.stages import Study
+    from prereg.study.stages import Study
 
 
 def _show(options: Namespace, result: object, summary: Callable[[Any], None]) -> None:
@@ -33,7 +33,7 @@ def _announce(options: Namespace, published: "Published") -> None:
 
 
 def init(options: Namespace) -> int:
-    from prereg import starting
+    from prereg.study import init as starting
 
     if options.example == "":
         _show(options, list(starting.examples()), lambda names: terminal.say("\n".join(names)))
@@ -52,7 +52,7 @@ def init(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    from prereg import study
+    from prereg.study import verbs as study
 
     checks = {}
     for each in options.studies:
@@ -77,7 +77,7 @@ def check(options: Namespace) -> int:
 
 
 def design(options: Namespace) -> int:
-    from prereg import study
+    from prereg.study import verbs as study
 
     found = study.design(options.study, runs=options.runs, seed=options.seed, target=options.target)
     _show(options, found, summaries.design)
@@ -85,7 +85,7 @@ def design(options: Namespace) -> int:
 
 
 def _stage1(options: Namespace, loaded: "Study", lock: dict[Path, str]) -> int:
-    from prereg import study
+    from prereg.study import verbs as study
 
     def summary(results: dict[str, Any]) -> None:
         summaries.heading(results)
@@ -107,19 +107,19 @@ def _stage1(options: Namespace, loaded: "Study", lock: dict[Path, str]) -> int:
 
 
 def preview(options: Namespace) -> int:
-    from prereg import study
+    from prereg.study import verbs as study
 
     return _stage1(options, study.load(options.study, options.masked), {})
 
 
 def freeze(options: Namespace) -> int:
-    from prereg import study
+    from prereg.study import verbs as study
 
     return _stage1(options, *study.freezing(options.study, options.masked))
 
 
 def run(options: Namespace) -> int:
-    from prereg import study
+    from prereg.study import verbs as study
 
     report, published = study.run_and_write(
         options.study, options.observed, options.out, options.pdf, options.masked
@@ -133,7 +133,7 @@ def run(options: Namespace) -> int:
 
 
 def verify(options: Namespace) -> int:
-    from prereg import verification
+    from prereg.review.verify import checks as verification
 
     found = verification.verify(
         options.report, options.fingerprint, observed=options.observed, extract=options.extract
@@ -145,7 +145,7 @@ def verify(options: Namespace) -> int:
 
 
 def bf(options: Namespace) -> int:
-    from prereg import calculator
+    from prereg.review.audit import calculator
 
     keys = ("estimate", "se", "df", "h1", "threshold")
     given = {key: value for key in keys if (value := getattr(options, key)) is not None}
@@ -161,7 +161,8 @@ def bf(options: Namespace) -> int:
 
 
 def _table(options: Namespace, defaults: dict[str, str]) -> int:
-    from prereg import audit, calculator
+    from prereg.review.audit import calculator
+    from prereg.review.audit import judge as audit
 
     if defaults.keys() & {"estimate", "se"}:
         raise ArgumentError("with --table, the estimates and SEs come from its columns.")
@@ -175,9 +176,9 @@ def _table(options: Namespace, defaults: dict[str, str]) -> int:
     claims = audit.audit(rows, calculator.calculate(rows))
     _show(options, claims, lambda found: summaries.claims(found, named=True))
     if options.out or options.pdf or any(claim.audit for claim in claims):
-        from prereg.report.page import audit_page
+        from prereg.base.software import software
         from prereg.report.publish import publish_audit
-        from prereg.software import software
+        from prereg.report.writers.html import audit_page
 
         page = audit_page(to_plain(claims), path.name, software())
         target = Path(options.out or path.parent / "report", "audit.html")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from prereg.base.errors import listing
+from prereg.base.files import TOTAL
 from prereg.cli.terminal import plain, say, table
-from prereg.errors import listing
-from prereg.files import TOTAL
 from prereg.report import numbers, words
-from prereg.results import Json
+from prereg.results.found import Json
 
 _VERDICTS = words.STATES["verdict"]
 _STATUS = {

@@ -6,11 +6,11 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
-from prereg import limits
-from prereg.errors import Problem
-from prereg.numerals import LOWERED
+from prereg.base import limits
+from prereg.base.errors import Problem
+from prereg.base.numerals import LOWERED
 from prereg.report.words import harmless
-from prereg.results import Json, to_json, to_plain
+from prereg.results.found import Json, to_json, to_plain
 
 _POWER = re.compile(r" × 10([⁻⁰¹²³⁴-⁹]+)")
 

@@ -3,22 +3,22 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from prereg.base.errors import Problem, Problems
+from prereg.data.answers import Answers
+from prereg.data.summaries.agreement import Rounding, check_agreement
+from prereg.data.summaries.forms import Summary
+from prereg.data.summaries.observations import Observations
+from prereg.data.summaries.summaries import summaries_for
 from prereg.engine import lacking, rounding, totals
 from prereg.engine.decide import Trace
 from prereg.engine.estimates import Layout
 from prereg.engine.explain import explain
 from prereg.engine.log import Log
-from prereg.errors import Problem, Problems
 from prereg.formula.sheet import Step
 from prereg.formula.tree import number
-from prereg.measured import Measurement
-from prereg.observe.agreement import Rounding, check_agreement
-from prereg.observe.answers import Answers
-from prereg.observe.forms import Summary
-from prereg.observe.observations import Observations
-from prereg.observe.summaries import summaries_for
 from prereg.plan.model import Plan
-from prereg.results import Analysis, Derivation
+from prereg.results.found import Analysis, Derivation
+from prereg.results.measured import Measurement
 
 
 class Data(NamedTuple):

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from prereg.base.errors import listing, quoted
 from prereg.engine.decide import DISAGREEMENT, Trace
 from prereg.engine.models import standardised
-from prereg.errors import listing, quoted
 from prereg.formula.sheet import Sheet, Step
 from prereg.formula.show import show
 from prereg.plan.model import Rule, Test
-from prereg.results import Notice, TestResult
+from prereg.results.found import Notice, TestResult
 
 _SMALL_DF = 20
 

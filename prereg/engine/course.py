@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prereg.arrays import Floats
+from prereg.base.arrays import Floats
+from prereg.base.limits import FEWEST_PEOPLE
+from prereg.data.raw.estimates.looks import Running
 from prereg.engine.decide import Trace
 from prereg.engine.estimates import Layout
 from prereg.engine.stopping import finished
-from prereg.limits import FEWEST_PEOPLE
-from prereg.measured import CourseRecord, Looks
 from prereg.plan.model import Plan
-from prereg.raw.looks import Running
+from prereg.results.measured import CourseRecord, Looks
 
 
 def _spaced(running: Running) -> list[int]:

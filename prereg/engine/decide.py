@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prereg import limits
+from prereg.base import limits
 from prereg.engine.estimates import Layout
 from prereg.evidence import intervals
 from prereg.evidence.densities import Real
@@ -22,8 +22,8 @@ from prereg.formula.evaluate import is_true
 from prereg.formula.labels import Labels
 from prereg.formula.parse import fill
 from prereg.formula.sheet import Sheet
+from prereg.plan.hypotheses.rules import conditions
 from prereg.plan.model import Mediation, Rule, Test
-from prereg.plan.rules import conditions
 
 MEDIATIONS = ("none", "full", "partial", "at-least-partial", "inconclusive")
 # The parts of a combination plainly disagree if Cochran's Q has a p below this.

@@ -8,9 +8,9 @@ from prereg.engine.decide import MEDIATIONS, Status, Trace
 from prereg.engine.log import Log
 from prereg.evidence import intervals
 from prereg.evidence.verdicts import bf_from_log
-from prereg.plan.hypotheses import run_on_failure
+from prereg.plan.hypotheses.build import run_on_failure
 from prereg.plan.model import Plan, Quantity, Test
-from prereg.results import (
+from prereg.results.found import (
     Analysis,
     Estimate,
     Heterogeneity,

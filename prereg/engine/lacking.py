@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from prereg.base.errors import Problem, listing, quoted
+from prereg.data.summaries.forms import precision_forms
+from prereg.data.summaries.observations import Observations, blank_lines
 from prereg.engine.decide import Status, Trace
 from prereg.engine.estimates import Layout
-from prereg.errors import Problem, listing, quoted
-from prereg.observe.forms import precision_forms
-from prereg.observe.observations import Observations, blank_lines
 from prereg.plan.model import Plan, Test
 
 

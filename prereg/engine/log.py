@@ -5,11 +5,11 @@ import re
 
 import numpy as np
 
-from prereg.errors import Place
+from prereg.base.errors import Place
 from prereg.formula.labels import Labels
 from prereg.formula.sheet import Sheet, Step
 from prereg.formula.show import numeral, show
-from prereg.results import Derivation
+from prereg.results.found import Derivation
 
 _SLOT = re.compile(r"\{([^{}]+)\}")
 

@@ -16,9 +16,9 @@ from prereg.formula.parse import fill
 from prereg.formula.sheet import Step
 from prereg.formula.show import show
 from prereg.formula.tree import name
+from prereg.plan.hypotheses.rules import conditions
 from prereg.plan.model import Rule, Test
-from prereg.plan.rules import conditions
-from prereg.results import Alternative, Band, Curves, Json, Region
+from prereg.results.found import Alternative, Band, Curves, Json, Region
 
 _2014, _2019 = "Dienes (2014)", "Dienes (2019)"
 

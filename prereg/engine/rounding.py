@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from prereg.arrays import Floats
+from prereg.base.arrays import Floats
+from prereg.base.errors import listing
+from prereg.data.summaries.agreement import Rounding
+from prereg.data.summaries.forms import STATISTICS, Summary
 from prereg.engine.decide import Status, Trace
-from prereg.errors import listing
 from prereg.evidence.verdicts import VERDICTS
-from prereg.observe.agreement import Rounding
-from prereg.observe.forms import STATISTICS, Summary
-from prereg.results import Notice
+from prereg.results.found import Notice
 
 
 def _corners(summary: Summary, rounding: Rounding) -> dict[str, Floats]:

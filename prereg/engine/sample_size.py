@@ -7,7 +7,7 @@ from prereg.engine.decide import Trace
 from prereg.engine.stopping import finished
 from prereg.plan.model import Quantity, Sampling
 from prereg.plan.people import People, Sample, Split
-from prereg.results import SamplingResult
+from prereg.results.found import SamplingResult
 
 # Two measures of the same people differ in n only by what is missing.
 _ALIKE = 0.8

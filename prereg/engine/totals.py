@@ -1,12 +1,12 @@
 """Settles the number of people in all, asking for it where the summaries leave it open."""
 
+from prereg.base.errors import Problem, Problems
+from prereg.base.files import TOTAL
+from prereg.data.answers import Answers
+from prereg.data.summaries.observations import Observations
 from prereg.engine.decide import Trace
 from prereg.engine.sample_size import Total, count_in_total, sampling_result
-from prereg.errors import Problem, Problems
-from prereg.files import TOTAL
-from prereg.observe.answers import Answers
-from prereg.observe.observations import Observations
-from prereg.results import SamplingResult
+from prereg.results.found import SamplingResult
 
 
 def _question(counted: Total, observations: Observations) -> Problem:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prereg import limits
-from prereg.errors import ArgumentError
+from prereg.base import limits
+from prereg.base.errors import ArgumentError
 from prereg.evidence import regions
 from prereg.evidence.densities import Real, anywhere
 from prereg.evidence.jzs import DEFAULT_SCALE, log_jzs

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from prereg import limits
-from prereg.errors import ArgumentError
+from prereg.base import limits
+from prereg.base.errors import ArgumentError
 from prereg.evidence.densities import Real, anywhere
 from prereg.evidence.shape import Shape
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from prereg.errors import ArgumentError, quoted
+from prereg.base.errors import ArgumentError, quoted
+from prereg.base.numerals import read_number, straighten
 from prereg.evidence.models import MODELS, PARAMETERS, Model
-from prereg.numerals import read_number, straighten
 
 SYMBOLS = {
     "half-normal": "HN",

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prereg import limits
+from prereg.base import limits
 from prereg.evidence.densities import Real, anywhere, log_cdf, log_pdf
 
 # H1 and H0 make nearly the same claim if more than this share of H1 lies inside H0.

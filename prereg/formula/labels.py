@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prereg.arrays import Bools, Floats, Integers
+from prereg.base.arrays import Bools, Floats, Integers
+from prereg.base.numerals import read_number
 from prereg.evidence.densities import Real
-from prereg.numerals import read_number
 
 
 class Labels(NamedTuple):

@@ -4,10 +4,10 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from prereg import limits
-from prereg.errors import PreregError, quoted
+from prereg.base import limits
+from prereg.base.errors import PreregError, quoted
+from prereg.base.numerals import read_number, straighten
 from prereg.formula.tree import POWER, Expr, name, number
-from prereg.numerals import read_number, straighten
 
 KEYWORDS = frozenset({"if", "else", "and", "or", "not", "in"})
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")

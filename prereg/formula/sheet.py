@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prereg.errors import Place
+from prereg.base.errors import Place
 from prereg.evidence.densities import Real
 from prereg.formula.evaluate import Evaluator
 from prereg.formula.tree import Expr

@@ -2,20 +2,20 @@
 
 from contextlib import suppress
 
-from prereg.document.loader import load
-from prereg.document.node import Node
-from prereg.document.schema import Path, load_schema, typed, validate
-from prereg.errors import InputError, Problems, in_order, refuse
-from prereg.plan.columns import with_columns
+from prereg.base.errors import InputError, Problems, in_order, refuse
 from prereg.plan.expand import expand
-from prereg.plan.hypotheses import build_mediations, build_tests, untested_differences
+from prereg.plan.hypotheses.build import build_mediations, build_tests, untested_differences
 from prereg.plan.model import Plan
-from prereg.plan.quantities import build_quantities
+from prereg.plan.quantities.build import build_quantities
 from prereg.plan.sampling import build_design, build_sampling
 from prereg.plan.scope import Scope, Skip
-from prereg.plan.tables import build_raw
+from prereg.plan.tables.build import build_raw
+from prereg.plan.tables.columns import with_columns
+from prereg.plan.tables.usage import with_usage
 from prereg.plan.units import check_units
-from prereg.plan.usage import with_usage
+from prereg.source.loader import load
+from prereg.source.node import Node
+from prereg.source.schema import Path, load_schema, typed, validate
 
 _SECTIONS = ("quantities", "tests", "mediations", "tables", "models", "analysis_sets")
 

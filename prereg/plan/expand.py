@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from itertools import product
 
-from prereg import limits
-from prereg.document.node import Node
-from prereg.document.schema import fold
-from prereg.errors import Problems, quoted, refuse, suggest
+from prereg.base import limits
+from prereg.base.errors import Problems, quoted, refuse, suggest
+from prereg.source.node import Node
+from prereg.source.schema import fold
 
 _PLACEHOLDER = re.compile(r"<(\w+)>")
 Binding = dict[str, str]

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from prereg.document.node import Node
-from prereg.errors import Place, Problem
+from prereg.base.errors import Place, Problem
 from prereg.evidence.verdicts import Threshold
 from prereg.formula.sheet import Step
 from prereg.formula.tree import Expr
+from prereg.source.node import Node
 
 # Every table that is read has these two columns.
 FILE_NAME, ROW_NUMBER = "file_name", "row_number"

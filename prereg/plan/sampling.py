@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 
-from prereg import limits
-from prereg.document.node import Node
-from prereg.errors import listing, quoted
+from prereg.base import limits
+from prereg.base.errors import listing, quoted
 from prereg.plan.model import Group, RawPlan, Sampling, Scenario, Test
 from prereg.plan.people import People
 from prereg.plan.scope import Scope, Skip
+from prereg.source.node import Node
 
 
 def _sizes(scope: Scope, node: Node) -> tuple[int, int, int]:

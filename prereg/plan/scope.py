@@ -4,9 +4,17 @@ import math
 from collections.abc import Collection, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from prereg import limits
-from prereg.document.node import Node
-from prereg.errors import Place, PreregError, Problem, Problems, listing, quoted, refuse, suggest
+from prereg.base import limits
+from prereg.base.errors import (
+    Place,
+    PreregError,
+    Problem,
+    Problems,
+    listing,
+    quoted,
+    refuse,
+    suggest,
+)
 from prereg.evidence.verdicts import VERDICTS, Threshold
 from prereg.formula.evaluate import FUNCTIONS
 from prereg.formula.linear import Algebra, Form, constant
@@ -14,6 +22,7 @@ from prereg.formula.parse import FormulaError, parse
 from prereg.formula.show import show
 from prereg.formula.tree import Expr, name, number
 from prereg.plan.model import Flaw, Quantity
+from prereg.source.node import Node
 
 ATTRIBUTES = ("se", "sd", "n", "df", "lower", "upper")
 

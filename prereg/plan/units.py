@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from prereg.errors import Place, quoted
+from prereg.base.errors import Place, quoted
 from prereg.formula.tree import Expr
 from prereg.plan.model import Quantity, Test
 from prereg.plan.scope import Scope

@@ -9,10 +9,10 @@ from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 
-from prereg import limits
-from prereg.errors import InputError, Place, refuse
-from prereg.files import LOCK, OBSERVED, PLAN, RESULTS, decode_text, read_bytes
-from prereg.results import FORMAT, Json
+from prereg.base import limits
+from prereg.base.errors import InputError, Place, refuse
+from prereg.base.files import LOCK, OBSERVED, PLAN, RESULTS, decode_text, read_bytes
+from prereg.results.found import FORMAT, Json
 
 _MOST = {PLAN: limits.YAML_BYTES, LOCK: limits.LOCK_BYTES, OBSERVED: limits.YAML_TEXT}
 _MOST[RESULTS] = limits.REPORT_BYTES

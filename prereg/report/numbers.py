@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from prereg.evidence.notation import notation_parts
-from prereg.results import Json
+from prereg.results.found import Json
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from prereg.errors import MachineError, Problem
-from prereg.files import RESULTS, write_files
+from prereg.base.errors import MachineError, Problem
+from prereg.base.files import RESULTS, write_files
 from prereg.plan.model import Plan
 from prereg.report.replacing import Folder, check_audit, earlier_report
-from prereg.results import Protocol, Results, to_json, to_plain
+from prereg.results.found import Protocol, Results, to_json, to_plain
 
 Stage = TypeVar("Stage", Protocol, Results)
 # The page to print, and the files to attach to it.
@@ -49,7 +49,7 @@ def _write(
     contents: dict[Path, str | bytes] = {page: html} if page in targets else {}
     pdf, lack = page.with_suffix(".pdf"), None
     if pdf in targets:
-        from prereg.report.pdf import to_pdf
+        from prereg.report.writers.pdf import to_pdf
 
         try:
             contents[pdf] = to_pdf(*printable())
@@ -82,7 +82,7 @@ def publish(
     lock: Mapping[Path, str],
 ) -> Published:
     """Write a study's report, and last of all any `lock`, which so never exists without it."""
-    from prereg.report.page import study_page
+    from prereg.report.writers.html import study_page
 
     plan, results, files, masked, _ = report
     data = to_plain(results)

@@ -9,11 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from prereg import limits
-from prereg.errors import InputError, Place, refuse
-from prereg.files import OWNERS, PLAN, RESULTS, read_bytes
+from prereg.base import limits
+from prereg.base.errors import InputError, Place, refuse
+from prereg.base.files import OWNERS, PLAN, RESULTS, read_bytes
 from prereg.report.contents import read_report
-from prereg.results import Json
+from prereg.results.found import Json
 
 _ELSEWHERE = "Move or delete it, or write to another folder with --out."
 

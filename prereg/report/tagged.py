@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from prereg.formula.show import numeral, show
 from prereg.formula.tree import Expr
 from prereg.report import numbers, words
-from prereg.results import Json
+from prereg.results.found import Json
 
 _Style = Callable[[float], str]
 _SHARES = {*words.STATES["verdict"], *words.STATES["conclusion"], "at_maximum", "target"}

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from prereg import limits
+from prereg.base import limits
+from prereg.base.errors import ArgumentError, Place, quoted, refuse
+from prereg.base.progress import progress
 from prereg.engine.decide import MEDIATIONS
-from prereg.errors import ArgumentError, Place, quoted, refuse
 from prereg.evidence.densities import Real
 from prereg.evidence.verdicts import H0, H1, NOT_RUN, VERDICTS
 from prereg.plan.model import Plan, Sampling, Test
-from prereg.progress import progress
-from prereg.results import Design, Json, Notice, SampleSize, ScenarioResult
+from prereg.results.found import Design, Json, Notice, SampleSize, ScenarioResult
+from prereg.simulation.sampler import World
 from prereg.simulation.simulate import Tally, simulate
 from prereg.simulation.trial import worlds
-from prereg.simulation.world import World
 
 RUNS, SEED, TARGET = 10_000, 1, 0.8
 _HARDLY_EVER, _OFTEN = 0.2, 0.1

@@ -10,7 +10,7 @@ from prereg.engine.stopping import finished
 from prereg.evidence.densities import Real
 from prereg.evidence.verdicts import VERDICTS
 from prereg.simulation.people import Cell
-from prereg.simulation.world import World
+from prereg.simulation.sampler import World
 
 # How many values may be held at once, which bounds memory whatever the number of runs.
 _BUDGET = 5_000_000

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from prereg.base.errors import Problem, Problems, listing, quoted
 from prereg.engine.decide import Trace
-from prereg.errors import Problem, Problems, listing, quoted
 from prereg.plan.model import Plan, Rule, Test
-from prereg.simulation.world import World
+from prereg.simulation.sampler import World
 
 
 def worlds(plan: Plan) -> list[World]:

@@ -9,7 +9,7 @@ import prereg
 from prereg.evidence.notation import parse_notation
 from tests.evidence import oracle
 
-DATA = Path(__file__).parent.parent / "data"
+DATA = Path(__file__).parent.parent / "fixtures"
 
 
 def rows(name):

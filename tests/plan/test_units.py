@@ -1,7 +1,7 @@
 import pytest
 
 import prereg
-from prereg.lock import new_lock
+from prereg.plan.lock import new_lock
 from tests.support import build, edit, plan_text, refusal, run, write_study
 
 

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from prereg.numerals import read_printed
+from prereg.base.numerals import read_printed
 from prereg.report import numbers
 
 THREE = {"above": 3, "below": 1 / 3}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import prereg
-from prereg.errors import MachineError
+from prereg.base.errors import MachineError
 from tests.support import copy_example, edit, refusal
 
 

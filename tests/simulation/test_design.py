@@ -3,7 +3,7 @@ import pytest
 from scipy import optimize, stats
 
 import prereg
-from prereg.study import load
+from prereg.study.verbs import load
 from tests.support import EXAMPLES, entry, plan_text, refusal, warned, write_study
 
 GROUPS = "a: {}\nb: {}\nd: {is: a - b, independent: true}"

@@ -1,0 +1,33 @@
+"""The software that made a report."""
+
+import hashlib
+import platform
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+import scipy
+
+from prereg import __version__
+
+
+@cache
+def build_digest() -> str:
+    """Return a digest of prereg's code and templates, which tells one build from another."""
+    package, templates = Path(str(files("prereg"))), Path(str(files("prereg.templates")))
+    code = (path.relative_to(package) for path in package.rglob("*.py"))
+    # These folders are inside the package only when it is installed from a wheel.
+    own = [path for path in code if path.parts[0] not in ("examples", "schemas", "templates")]
+    pages = [path for path in templates.iterdir() if path.is_file() and path.suffix != ".py"]
+    digest = hashlib.sha256()
+    for path in sorted(own, key=Path.as_posix):
+        digest.update((package / path).read_bytes())
+    for path in sorted(pages, key=Path.as_posix):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def software() -> dict[str, str]:
+    versions = {"prereg": __version__, "build": build_digest(), "Python": platform.python_version()}
+    return versions | {"NumPy": np.__version__, "SciPy": scipy.__version__}

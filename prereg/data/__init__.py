@@ -1,0 +1,1 @@
+"""What is learned after the plan: summaries, raw tables and answers to questions about them."""

@@ -1,0 +1,1 @@
+"""Bytes to cells, for each format of file."""

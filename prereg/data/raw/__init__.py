@@ -1,0 +1,1 @@
+"""Raw tables to the summaries that a report carries."""

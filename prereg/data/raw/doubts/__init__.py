@@ -1,0 +1,1 @@
+"""What may be wrong in a table, with a file for each kind of doubt."""

@@ -1,0 +1,98 @@
+"""Calls glmm, and says what its warnings mean for a fit.
+
+glmm holds Python's lock while it works, so Ctrl-C would wait for it. A long fit therefore runs in
+a process of its own.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import warnings
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from prereg.base.arrays import Floats
+from prereg.base.errors import MachineError
+
+# With these, the estimates and SEs stand if the fit converged. Any other warning fails it: the
+# search, the SEs or the df went wrong, or lme4 would have refused the model.
+_HARMLESS = frozenset(
+    {
+        "SingularFitWarning",
+        "IllConditionedWarning",
+        "GradientSearchFallbackWarning",
+        "ExactProfileFallbackWarning",
+    }
+)
+# lmerTest too leaves flat directions out of the df. Any other trouble with them fails the fit.
+_ONLY_FLAT = "negative 0, converged true, nonfinite false"
+# A fit of about this much work takes a few tenths of a second.
+_QUICK = 100_000
+
+
+class Job(NamedTuple):
+    """A model in names that we made. `work` is roughly how long it will take."""
+
+    data: Mapping[str, Floats | list[str]]
+    formula: str
+    family: str
+    work: int
+
+
+class Fit(NamedTuple):
+    """A trustworthy fit: each coefficient's estimate, SE and df, by name."""
+
+    coefficients: Mapping[str, tuple[float, float, float]]
+    singular: bool
+    residual_variance: float
+
+
+def _fit_here(job: Job) -> Fit | None:
+    import glmm
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            fit = glmm.fit(job.data, job.formula, job.family, anova_test="Wald")
+        except (ValueError, NotImplementedError):
+            return None
+    raised = {x.category.__name__ for x in caught if issubclass(x.category, glmm.DiagnosticWarning)}
+    notes = fit.diagnostics["notes"]
+    if any(x["kind"] == "satterthwaite_curvature" and _ONLY_FLAT in x["detail"] for x in notes):
+        raised.discard("SatterthwaiteCurvatureWarning")
+    if not fit.converged or raised - _HARMLESS:
+        return None
+    figures = zip(fit.beta.tolist(), fit.se.tolist(), fit.coef_df.tolist(), strict=True)
+    return Fit(dict(zip(fit.names, figures, strict=True)), bool(fit.singular), fit.dispersion)
+
+
+def fit_model(job: Job) -> Fit | None:
+    """Return the fit, or None if it failed or can't be trusted."""
+    if find_spec("glmm") is None:
+        raise MachineError(
+            'This plan fits models, which needs the "mixed" extra of prereg-bayes.\n'
+            '  In prereg\'s source folder, run: pip install ".[mixed]"'
+        )
+    if job.work <= _QUICK:
+        return _fit_here(job)
+    # -P keeps the study's folder off the path, so that no file of a stranger's is imported.
+    script = "from prereg.data.raw.estimates.fitter import serve; serve()"
+    path = os.pathsep.join(filter(None, sys.path))
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", script],
+        input=pickle.dumps(job),
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": path},
+    )
+    if done.returncode:
+        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise MachineError(f"the fit stopped, perhaps for lack of memory. {last_words}".strip())
+    fit: Fit | None = pickle.loads(done.stdout)
+    return fit
+
+
+def serve() -> None:
+    """Fit the job on standard input, and write the fit to standard output."""
+    sys.stdout.buffer.write(pickle.dumps(_fit_here(pickle.load(sys.stdin.buffer))))

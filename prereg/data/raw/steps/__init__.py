@@ -1,0 +1,1 @@
+"""The plan's exclusions, scores and joins, done to a table."""

@@ -1,0 +1,72 @@
+"""Aggregates by group. Each takes only known values, and gives NaN where there are too few.
+
+Sums run in row order on one thread, so that the same data give the same last digit.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from prereg.data.raw.frame import Groups
+from prereg.evidence.densities import Real
+
+
+def _sum(groups: Groups, x: Real = None) -> Real:
+    return np.bincount(groups.codes, x, groups.number).astype(float)
+
+
+def _mean(groups: Groups, x: Real) -> Real:
+    return _sum(groups, x) / _sum(groups)
+
+
+def _centred(groups: Groups, x: Real) -> Real:
+    return x - _mean(groups, x)[groups.codes]
+
+
+def _sd(groups: Groups, x: Real) -> Real:
+    n = _sum(groups)
+    return np.sqrt(_sum(groups, _centred(groups, x) ** 2) / np.where(n > 1, n - 1, np.nan))
+
+
+def _corr(groups: Groups, x: Real, y: Real) -> Real:
+    x, y = _centred(groups, x), _centred(groups, y)
+    return _sum(groups, x * y) / np.sqrt(_sum(groups, x * x) * _sum(groups, y * y))
+
+
+def quantile(groups: Groups, x: Real, p: float) -> Real:
+    """R's default, type 7."""
+    n = np.bincount(groups.codes, minlength=groups.number)
+    # Sorting each group where it lies is much faster than sorting by both keys.
+    small = groups.codes.astype(np.uint16 if groups.number < 2**16 else np.int64)
+    if groups.number > x.size / 20:
+        ordered = np.append(x[np.lexsort((x, small))], np.nan)
+    else:
+        ordered = np.append(x[small.argsort(kind="stable")], np.nan)
+        for own in np.split(ordered, n.cumsum()):
+            own.sort()
+    position = (n - 1) * p
+    below = np.floor(position)
+    start = np.where(n > 0, n.cumsum() - n + below.astype(np.int64), -1)
+    low, high = ordered[start], ordered[start + (position > below) * (n > 0)]
+    return low + (position - below) * (high - low)
+
+
+def _median(groups: Groups, x: Real) -> Real:
+    return quantile(groups, x, 0.5)
+
+
+def _mad(groups: Groups, x: Real) -> Real:
+    """Scaled as in R, to estimate the SD of a normal."""
+    return 1.4826 * _median(groups, np.abs(x - _median(groups, x)[groups.codes]))
+
+
+FUNCTIONS: dict[str, Callable[..., Real]] = {
+    "count": _sum,
+    "sum": _sum,
+    "mean": _mean,
+    "sd": _sd,
+    "corr": _corr,
+    "quantile": quantile,
+    "median": _median,
+    "mad": _mad,
+}

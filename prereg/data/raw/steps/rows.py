@@ -1,0 +1,272 @@
+"""The formula evaluator, over the rows of a table."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from prereg.base.arrays import Bools, Integers
+from prereg.base.errors import InputError, Place, Problems, listing, quoted, refuse, suggest
+from prereg.data.answers import Option, Question
+from prereg.data.raw.doubts import sought
+from prereg.data.raw.doubts.values import not_a_number
+from prereg.data.raw.frame import Frame, Groups, grouped, identity_of, pick, present, same, spread
+from prereg.data.raw.ids import matched
+from prereg.data.raw.inquiry import Doubt, Inquiry
+from prereg.data.raw.steps import aggregates
+from prereg.evidence.densities import Real
+from prereg.formula.evaluate import Evaluator, choose, is_true, unknown
+from prereg.formula.labels import Labels, Mixed, as_labels
+from prereg.formula.parse import FormulaError
+from prereg.formula.show import show
+from prereg.formula.tree import Expr, name
+from prereg.plan.model import RawPlan
+
+# Stands for infinity, where a value that doesn't exist is tried as one that does.
+_HUGE = 1e50
+
+
+class Context(NamedTuple):
+    """The tables finished so far, the cautions and questions raised, and the plan behind them."""
+
+    tables: dict[str, Frame]
+    problems: Problems
+    inquiry: Inquiry
+    raw: RawPlan
+
+
+def _run(frame: Frame, call: Expr) -> Sequence[str]:
+    run = frame.spans.get((call.args[0].value, call.args[1].value))
+    if run is None:
+        raise FormulaError(f"can't find {show(call)}", "Both ends must be in one file.")
+    members = {key.casefold(): key for key in run}
+    for key, column in frame.columns.items():
+        twin = members.get(key.casefold(), key)
+        if key not in run and twin != key and not same(column, frame.columns.get(twin)):
+            raise FormulaError(
+                f"takes in the column {quoted(twin)}, and the plan defines {quoted(key)}",
+                "To replace the column, spell the two alike. Otherwise choose another name.",
+            )
+    return run
+
+
+def _spans_listed(expr: Expr, frame: Frame) -> Expr:
+    def listed(part: Expr) -> Expr | None:
+        if not any(arg[::2] == ("call", "columns") for arg in part.args):
+            return None
+        args: list[Expr] = []
+        for arg in part.args:
+            if arg[::2] != ("call", "columns"):
+                args.append(arg.rewrite(listed))
+            else:
+                args += map(name, _run(frame, arg))
+        return part._replace(args=tuple(args))
+
+    return expr.rewrite(listed)
+
+
+class Rows(Evaluator):
+    def __init__(self, frame: Frame, context: Context, place: Place) -> None:
+        self.frame, self.context, self.place = frame, context, place
+        # The table whose runs of columns a formula may name.
+        self._source = frame
+        self._groups: dict[tuple[str, ...], Groups] = {}
+
+    def column(self, expr: Expr, kind: str = "value", live: Bools | bool = True) -> Real:
+        """The formula's value in each row. `kind` may demand a number or a condition."""
+        try:
+            with np.errstate(all="ignore"):
+                value = getattr(self, kind)(_spans_listed(expr, self._source), live)
+        except FormulaError as error:
+            message = f"the formula {quoted(show(expr))} {error.message}."
+            raise refuse(self.place, message, error.remedy) from None
+        if kind == "condition":
+            return np.broadcast_to(value, self.frame.size)
+        return spread(value, self.frame.size)
+
+    def lookup(self, key: str) -> Real:
+        columns = self.frame.columns
+        if key not in columns:
+            message = f"neither joined table has a column {quoted(key)}."
+            raise refuse(self.place, message, suggest(key, columns))
+        if columns[key] is None:
+            message = f"both joined tables have a column {quoted(key)}, and their values differ."
+            raise refuse(self.place, message, "Define it under another name in one of them.")
+        return columns[key]
+
+    def key(self, column: str) -> Real:
+        """Return a column to group by, in which different people with one ID differ."""
+        return self.frame.columns.get(identity_of(column), self.lookup(column))
+
+    def groups(self, keys: tuple[str, ...]) -> Groups:
+        if keys not in self._groups:
+            self._groups[keys] = grouped([self.key(each) for each in keys], self.frame.size)
+        return self._groups[keys]
+
+    def undefined(self, expr: Expr, result: Real, rows: Real) -> Real:
+        absent = super().undefined(expr, result, rows)
+        count = int(np.count_nonzero(np.broadcast_to(rows, self.frame.size)))
+        inquiry, table = self.context.inquiry, self.frame.root
+        statement = f"Where {show(expr)} has no value, it counts as missing."
+        # A constant such as 0 / 0 is how a plan itself says missing.
+        is_meant = not any(part.op in ("name", "call") and not part.args for part in expr.walk())
+        if (
+            is_meant
+            or not count
+            or inquiry.answers.choice(table, "undefined", {"missing": statement})
+        ):
+            return absent
+        message = (
+            f"{show(expr)} has no value in {count:,} of the rows, as with a division by zero or "
+            "the log of a number that isn't positive."
+        )
+        option = Option("it should count as missing there", "undefined", "missing")
+        otherwise = "Otherwise correct the data, or change the formula and declare a deviation."
+        question = Question(table, self.place, message, [option], otherwise)
+        if question[:3] in inquiry.other_way:
+            return np.where(rows, np.nan_to_num(result, posinf=_HUGE, neginf=-_HUGE), absent)
+        inquiry.doubt(Doubt(question))
+        return absent
+
+    def numbers_of(self, column: Mixed, expr: Expr, live: Real) -> Real:
+        wrong = column.only_text & live
+        if wrong.any():
+            inquiry, row = self.context.inquiry, int(wrong.argmax())
+            origin, sources = int(column.origins[row]), inquiry.sources
+            text, count = column.text.levels[column.text.codes[row]], int(wrong.sum())
+            where = sources.column(origin), sources.table(origin), sources.place(origin)
+            raise InputError(inquiry.answers.asking([not_a_number(text, *where, count)]))
+        return column.numbers
+
+    def check_unambiguous(self, column: str, rows: Bools, other: str) -> None:
+        """Refuse to match by ID alone, if an ID in these rows is that of several people."""
+        if identity_of(column) in self.frame.columns:
+            ids, people = (
+                as_labels(pick(x, rows)) for x in (self.lookup(column), self.key(column))
+            )
+            if len(present(people)) > len(present(ids)):
+                message = f"an ID in {quoted(other)} could be that of several people here."
+                raise refuse(self.place, message, "Give each person an ID of their own.")
+
+    def among(self, column: Real, expr: Expr, live: Real) -> Real:
+        left, table = expr.args
+        if table.op != "table":
+            return super().among(column, expr, live)
+        listed = self.context.tables[table.value]
+        keys, wanted = matched(spread(column, self.frame.size), listed.columns[listed.participant])
+        # The levels are of all who were read, so someone who was dropped earlier still matches.
+        known = set(keys.levels)
+        if unmatched := present(wanted) - known:
+            sought.ask_about_list(listed.root, unmatched, known, self.place, self.context.inquiry)
+        found = keys.among(present(wanted))
+        if left.op == "name":
+            self.check_unambiguous(left.value, found, table.value)
+        return found
+
+    def compared(self, column: Labels, wanted: set[str], expr: Expr) -> None:
+        absent, root = sorted(wanted - set(column.levels)), self.frame.root
+        named = self.context.raw.levels.get(expr.value, frozenset()) | wanted
+        for level in absent if expr.op == "name" and expr.value != self.frame.participant else ():
+            if rivals := sought.rivals(level, column.levels, named):
+                inquiry = self.context.inquiry
+                sought.ask_about_level(root, expr.value, level, rivals, self.place, inquiry)
+        if absent and self.frame.name not in self.context.raw.lists:
+            self.context.problems.warn(
+                self.place,
+                f"{show(expr)} is never {listing(map(quoted, absent), 'or')} in these data.",
+                "If it should be, check the spelling and the coding.",
+            )
+
+    def aggregate(self, call: Expr, groups: Groups) -> Real:
+        """One value for each group."""
+        where, size = call.option("where"), self.frame.size
+        chosen = is_true(self.condition(where.args[0])) if where else np.True_
+        operands, constants = call.operands, []
+        if call.value == "quantile":
+            constants = [operands.pop().value]
+        read = self.value if call.value == "count" else self.number
+        values = [spread(read(operand, chosen), size) for operand in operands]
+        known = reduce(np.logical_and, [~unknown(value) for value in values], chosen)
+        values = [] if call.value == "count" else values
+        some = groups
+        if not np.all(known):
+            rows = np.broadcast_to(known, size).nonzero()[0]
+            some, values = groups._replace(codes=groups.codes[rows]), [x[rows] for x in values]
+        result = aggregates.FUNCTIONS[call.value](some, *values, *constants)
+        if call.value == "sum":
+            # No rows sum to 0, but rows that are all missing have no sum.
+            asked = np.bincount(groups.codes, np.broadcast_to(chosen, size), groups.number)
+            result[(asked > 0) & (np.bincount(some.codes, minlength=groups.number) == 0)] = np.nan
+        return np.where(np.isfinite(result), result, np.nan)
+
+    def _lag(self, call: Expr) -> Real:
+        frame, distance = self.frame, int(call.args[1].value) if call.args[1:] else 1
+        if not frame.order:
+            raise FormulaError(
+                "uses lag() on rows in no stated order", 'Give the table an "order".'
+            )
+        person = self.groups((frame.participant,) if frame.participant else ()).codes
+        keys = [person, *(self.number(name(key)) for key in frame.order)]
+        order = np.lexsort(keys[::-1])
+        tied = reduce(np.logical_and, [np.diff(key[order]) == 0 for key in keys])
+        if tied.any() or any(np.isnan(key).any() for key in keys[1:]):
+            raise FormulaError(
+                f"uses lag(), but {listing(frame.order)} doesn't put each person's rows in order",
+                'Add a column to "order" that breaks ties, and drop rows that have none.',
+            )
+        earlier = np.full(frame.size, -1)
+        earlier[order[distance:]] = order[: max(frame.size - distance, 0)]
+        values = pick(spread(self.value(call.args[0]), frame.size), earlier)
+        return choose(np.True_, values, values, (earlier < 0) | (person[earlier] != person))
+
+    def call(self, expr: Expr, live: Real) -> Real:
+        if expr.value in aggregates.FUNCTIONS:
+            by = expr.option("by")
+            groups = self.groups(tuple(by.names()) if by else ())
+            return self.aggregate(expr, groups)[groups.codes]
+        if expr.value == "lag":
+            return self._lag(expr)
+        read = self.number if expr.value == "row_mean" else self.value
+        values = [read(arg, live) for arg in expr.args]
+        if expr.value == "coalesce":
+            return reduce(lambda a, b: choose(~unknown(a), a, b), values)
+        absent = sum(np.asarray(unknown(value), float) for value in values)
+        if expr.value == "row_mean":
+            return sum(np.nan_to_num(value) for value in values) / (len(values) - absent)
+        return absent > 0 if expr.value == "missing" else absent
+
+    def identified(self, rows: Integers | slice = slice(None)) -> Labels:
+        """The participant of each of these rows, which must all have one."""
+        people = as_labels(pick(self.key(self.frame.participant), rows))
+        if count := int(np.count_nonzero(people.codes < 0)):
+            column = self.frame.participant
+            raise refuse(
+                self.place,
+                f"{quoted(column)} is missing in {count:,} of the rows, so they belong to no one.",
+                f"Fill it in, or add an earlier step: drop: missing({column}).",
+            )
+        return people
+
+
+class Summaries(Rows):
+    """Evaluates formulas once for each group of another table's rows."""
+
+    def __init__(self, rows: Rows, by: tuple[str, ...]) -> None:
+        self._rows, self._own = rows, rows.groups(by)
+        first = self._own.one_row_each()
+        keys = {key: pick(rows.lookup(key), first) for key in by}
+        hidden = rows.frame.columns.keys() & set(map(identity_of, by))
+        keys |= {key: pick(rows.frame.columns[key], first) for key in hidden}
+        frame = rows.frame._replace(columns=keys, size=self._own.number, spans={})
+        if frame.participant not in by:
+            frame = frame._replace(participant="")
+        if not set(frame.order) <= set(by):
+            frame = frame._replace(order=())
+        super().__init__(frame, rows.context, rows.place)
+        self._source = rows.frame
+
+    def call(self, expr: Expr, live: Real) -> Real:
+        if expr.value in aggregates.FUNCTIONS:
+            return self._rows.aggregate(expr, self._own)
+        return super().call(expr, live)

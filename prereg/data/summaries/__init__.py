@@ -1,0 +1,1 @@
+"""Observed summaries, and the steps that give each its estimate and SE."""

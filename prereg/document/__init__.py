@@ -1,1 +1,0 @@
-"""YAML files as trees that remember where each value was written."""

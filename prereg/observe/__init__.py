@@ -1,1 +1,0 @@
-"""Observed summaries to the steps that give estimates."""

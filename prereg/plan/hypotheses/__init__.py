@@ -1,0 +1,1 @@
+"""A plan's tests, and their rules for H1."""

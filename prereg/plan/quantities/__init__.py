@@ -1,0 +1,1 @@
+"""A plan's quantities, and where each one's SE comes from."""

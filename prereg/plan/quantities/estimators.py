@@ -1,0 +1,170 @@
+"""Builds quantities that are measured from raw tables."""
+
+from prereg.base import limits
+from prereg.base.errors import listing, quoted, suggest
+from prereg.formula.linear import Algebra, Form, constant, variable, weighted
+from prereg.formula.parse import fill
+from prereg.formula.sheet import Step
+from prereg.formula.show import show
+from prereg.formula.tree import Expr, name, total
+from prereg.plan.model import Estimator, Quantity, RawPlan
+from prereg.plan.quantities import propagation
+from prereg.plan.scope import Scope, Skip
+from prereg.plan.tables.build import participant_after
+from prereg.plan.tables.regression import lacking_margin, written
+from prereg.plan.tables.scores import is_aggregate, score
+from prereg.source.node import Node
+
+
+def _coefficient(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
+    model = raw.models.get(scope.known(node.fields["model"], "models"))
+    if model is None:
+        raise Skip
+    at = node.fields.get("coefficient", node)
+    term = frozenset(
+        part.strip(" `") for part in node.get("coefficient", "").replace("*", ":").split(":")
+    )
+    common = frozenset.intersection(*(formula.terms for formula in model.formulas))
+    if term == {"(Intercept)"} or term == {"intercept"}:
+        term = frozenset()
+        if not all(formula.fixed.intercept for formula in model.formulas):
+            message = f"a formula of {quoted(model.name)} has no intercept."
+            scope.flaw(("models", model.name), at.place, message, "Remove its 0.")
+    elif term not in common:
+        raise scope.fail(
+            at,
+            f'"coefficient" must be a term in every formula of {quoted(model.name)}.',
+            suggest(at.text, sorted([":".join(sorted(each)) for each in common] + ["intercept"])),
+        )
+    values = {}
+    for column, level in node.under("at").items():
+        if column in term or not all(column in each.predictors for each in model.formulas):
+            message = f"{quoted(column)} isn't another predictor of {quoted(model.name)}."
+            raise scope.fail(level, message, "Name one that interacts with the coefficient.")
+        for lacking in filter(None, (lacking_margin(x, [column]) for x in model.formulas)):
+            whole, margin = map(written, lacking)
+            message = f'"at" can\'t move {quoted(column)}: the model has {whole} without {margin}.'
+            scope.flaw(("models", model.name), level.place, message, f"Add {margin} to it.")
+        coding = model.coding.get(column)
+        if coding and level.text not in coding:
+            message = f"{quoted(level.text)} isn't in the coding of {quoted(column)}."
+            raise scope.fail(level, message, suggest(level.text, coding))
+        values[column] = coding[level.text] if coding else scope.constant(level)
+    return Estimator("model", model.table, model=model.name, term=tuple(sorted(term)), at=values)
+
+
+def _from_table(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
+    table = raw.tables.get(scope.known(node.fields["from"], "tables"))
+    kind = scope.one_of(node, ("mean", "correlation", "slope"), "a measured quantity")
+    if kind != "mean":
+        scope.only(node, ("label", "unit", "from", "where", kind), quoted(kind))
+    parts = node.each(kind)
+    if kind == "slope":
+        parts = [x for key in ("of", "against", "controlling") for x in parts[0].each(key)]
+    estimator = Estimator(
+        kind,
+        node.get("from"),
+        tuple(score(scope, part) for part in parts),
+        score(scope, node.fields["where"]) if "where" in node.fields else None,
+    )
+    if len(node.under("between")) > 1 or (node.get("pooled") and not node.under("between")):
+        raise scope.fail(
+            node,
+            '"between" takes one column, and "pooled" needs it.',
+            "For crossed factors, define one column that names each cell.",
+        )
+    for factor, levels in node.under("between").items():
+        weights = {level: scope.constant(at) for level, at in levels.fields.items()}
+        if not any(weights.values()) or len(weights) > limits.GROUP_QUANTITIES:
+            message = f"there must be 1 to {limits.GROUP_QUANTITIES} weights, not all 0."
+            raise scope.fail(levels, message, "Write {treated: 1, control: -1}.")
+        if abs(sum(weights.values())) > 1e-9 and min(weights.values()) < 0:
+            message = f"the weights of {listing(weights)} don't sum to 0."
+            scope.problems.warn(levels.place, message, "A contrast's weights do. Check them.")
+        estimator = estimator._replace(factor=factor, weights=weights)
+    if table is None:
+        raise Skip
+    if not participant_after(table.participant, table.steps):
+        raise scope.fail(
+            node.fields["from"],
+            f"{quoted(table.name)} has no participant column, so its rows might not be people.",
+            'Give the table a "participant" (row_number, if each row is a different person), and '
+            'keep that column in the "by" of any summary.',
+        )
+    return estimator
+
+
+def _traced(estimator: Estimator, raw: RawPlan) -> Estimator:
+    """The same estimator on the earliest table with these rows, and defined columns written out."""
+    table, scores, rows = raw.tables[estimator.table], estimator.scores, ""
+    while True:
+        for step in reversed(table.steps):
+            rows = rows or (table.name if step.action != "define" else "")
+            large = sum(1 for score in scores for _ in score.walk()) > 100
+            if step.action == "summarise" or large:
+                return estimator._replace(table=rows or table.name, scores=scores)
+            scores = tuple(score.renamed(step.formulas) for score in scores)
+        if len(table.sources) != 1:
+            return estimator._replace(table=rows or table.name, scores=scores)
+        table = raw.tables[table.sources[0]]
+
+
+def _form(estimator: Estimator) -> Form:
+    """One definition is one input, and the mean of a sum is the sum of the means."""
+
+    def opaque(part: Expr) -> Expr | None:
+        linear = part.op in ("number", "name", "negate", "+", "-", "*", "/")
+        return None if linear and not is_aggregate(part) else name(show(part))
+
+    if estimator.kind == "mean" and estimator.selection and not estimator.weights:
+        estimator = estimator._replace(where=None, weights={estimator.selection[1]: 1.0})
+    where = show(estimator.where) if estimator.where else ""
+    rows = f"{estimator.table}|{where}".casefold()
+    if estimator.kind == "model":
+        return variable(f"{estimator.model}|{estimator.term}|{sorted(estimator.at.items())}")
+    texts = [show(each).casefold() for each in estimator.scores]
+    if estimator.kind != "mean":
+        fixed = 0 if estimator.kind == "correlation" else 2
+        return variable(f"{rows}|{estimator.kind}|{texts[:fixed] + sorted(texts[fixed:])}")
+    columns = Algebra(lambda key: variable(key.casefold())).form(
+        estimator.scores[0].rewrite(opaque)
+    )
+    terms = columns.terms if columns.linear else {texts[0]: 1.0}
+    return weighted(
+        part
+        for level, weight in (estimator.weights or {"": 1.0}).items()
+        for part in (
+            (weight, constant(columns.constant)),
+            *((weight * w, variable(f"{rows}|{level}|{key}")) for key, w in terms.items()),
+        )
+    )
+
+
+def _steps(quantity: Quantity, estimator: Estimator) -> list[Step]:
+    """From what the table gives (means, SDs, r and n) to the estimate and its precision."""
+    key, place = quantity.name, quantity.place
+    if estimator.kind == "correlation":
+        return [
+            Step(key, fill("fisher_z(r)", r=f"{key}.r"), place),
+            Step(f"{key}.se", fill("1 / sqrt(n - 3)", n=f"{key}.n"), place, "Fisher's z"),
+        ]
+    if not estimator.weights:
+        return propagation.one_sample(key, place) if estimator.kind == "mean" else []
+    weights = {f"{key}.groups.{level}": weight for level, weight in estimator.weights.items()}
+    means = [fill("w * x", w=w, x=f"{x}.mean") for x, w in weights.items() if w]
+    return [
+        Step(key, total(means), place),
+        *propagation.groups(key, weights, quantity.pooled, place),
+    ]
+
+
+def measured(scope: Scope, quantity: Quantity, node: Node, raw: RawPlan) -> Quantity:
+    estimator = (_coefficient if "model" in node.fields else _from_table)(scope, node, raw)
+    scope.forms[quantity.name] = _form(estimator if estimator.model else _traced(estimator, raw))
+    if not scope.forms[quantity.name].terms:
+        raise scope.fail(node, f"{quoted(quantity.name)} is a constant.", "Use a column in it.")
+    measure = "fisher-z" if estimator.kind == "correlation" else ""
+    if estimator.model and raw.models[estimator.model].family == "binomial":
+        measure = "log-odds-ratio"
+    steps = tuple(_steps(quantity, estimator))
+    return quantity._replace(estimator=estimator, measure=measure, exact=bool(measure), steps=steps)

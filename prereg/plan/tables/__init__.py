@@ -1,0 +1,1 @@
+"""A plan's raw tables, their steps and their models."""

@@ -1,1 +1,0 @@
-"""Raw tables to summaries: reading, steps, estimators and models."""

@@ -1,0 +1,1 @@
+"""What prereg finds, as typed frozen data, and its JSON."""

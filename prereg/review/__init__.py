@@ -1,0 +1,1 @@
+"""What a reviewer does: verify a report, or audit a manuscript."""

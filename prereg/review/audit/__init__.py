@@ -1,0 +1,1 @@
+"""Bayes factors without a plan, and audits of printed ones."""

@@ -1,0 +1,1 @@
+"""Recomputes a report from what it carries."""

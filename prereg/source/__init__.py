@@ -1,0 +1,1 @@
+"""YAML with line numbers, typed and checked by a schema."""

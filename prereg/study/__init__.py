@@ -1,0 +1,1 @@
+"""The public verbs, with a file for each."""

@@ -1,1 +1,0 @@
-"""Reads tables as people save them: delimited text, workbooks, JSON, SPSS, Stata and Parquet."""
