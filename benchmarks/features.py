@@ -8,16 +8,16 @@ import studies
 from measure import PREREG, command, row, seconds, table, yardstick
 
 import prereg
-from prereg.review.audit import calculator
-from prereg.review.audit import judge as audit
+from prereg.review.audit.judge import audited
+from prereg.review.audit.rows import read_rows
 
 IMPORTS = "import numpy, scipy.special, yaml, jsonschema, jinja2"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
-def audited(path):
-    rows, _ = calculator.read_rows(path, {})
-    return audit.audit(rows, calculator.calculate(rows))
+def audit_table(path):
+    rows, _ = read_rows(path, {})
+    return audited(rows)
 
 
 def jobs(folder, k, rng):
@@ -36,7 +36,7 @@ def jobs(folder, k, rng):
             lambda: prereg.run(plan, out=out, pdf=True),
         ),
         "verify, 20 tests": (["verify", html], lambda: prereg.verify(html)),
-        "audit, 200 claims": (["bf", "--table", claims], lambda: audited(claims)),
+        "audit, 200 claims": (["bf", "--table", claims], lambda: audit_table(claims)),
         "design, 10,000 studies": (
             ["design", design, "--runs", runs],
             lambda: prereg.design(design, runs=runs),

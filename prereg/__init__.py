@@ -18,19 +18,19 @@ if TYPE_CHECKING:
     from prereg.evidence.models import StudentT as StudentT
     from prereg.evidence.models import Uniform as Uniform
     from prereg.review.verify.checks import verify as verify
-    from prereg.study.verbs import check as check
-    from prereg.study.verbs import design as design
-    from prereg.study.verbs import freeze as freeze
-    from prereg.study.verbs import preview as preview
-    from prereg.study.verbs import run as run
+    from prereg.study.check import check as check
+    from prereg.study.design import design as design
+    from prereg.study.freeze import freeze as freeze
+    from prereg.study.preview import preview as preview
+    from prereg.study.run import run as run
 
 # Loaded on first use, so that one Bayes factor doesn't pay for YAML, templates and tables.
 _HOMES = {
     "base.errors": "InputError PreregError",
     "evidence.api": "bayes_factor jzs_bayes_factor robustness_region",
     "evidence.models": "Cauchy HalfCauchy HalfNormal Normal StudentT Uniform",
-    "study.verbs": "check design freeze preview run",
     "review.verify.checks": "verify",
+    **{f"study.{verb}": verb for verb in ("check", "design", "freeze", "preview", "run")},
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
 

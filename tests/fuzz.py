@@ -27,10 +27,12 @@ from prereg.formula.sheet import Sheet
 from prereg.formula.show import show
 from prereg.plan.build import build_plan
 from prereg.report.writers.html import study_page
-from prereg.results.found import to_plain
-from prereg.review.audit import calculator
-from prereg.study import stages
-from prereg.study.verbs import stage1_report
+from prereg.review.audit.calculator import calculate
+from prereg.review.audit.rows import read_row
+from prereg.simulation.design import Simulation
+from prereg.study.loading import study_of
+from prereg.study.preview import stage1_report
+from prereg.study.stage2 import stage2
 from tests.support import DATA, EXAMPLES, plan_text
 
 NUMBERS = """
@@ -139,10 +141,10 @@ def no_nan(value):
 
 
 def rendered(study, observed):
-    results = stages.stage2(study, observed)[0]
+    results = stage2(study, observed)[0]
     # The log shows an undefined step as having no value.
     no_nan(results._replace(derivations=()))
-    return study_page(study.plan, to_plain(results), {}, False)
+    return study_page(study.plan, results, {}, False)
 
 
 @cache
@@ -179,7 +181,7 @@ def formula(rng, _):
         table = f"tables: {{d: {{participant: id, steps: [{{keep: {quoted}}}]}}}}"
         build_plan(plan_text(rest=table), "plan.yaml")
         plan = build_plan(plan_text("a: {}\nb: {}\nc: {}", effect="c", h1=f"{{sd: {quoted}}}"), "p")
-        Sheet(plan.steps, {"a": 1.0, "b": 0.0, "b.se": 2.0}).get("t.h1.sd")
+        Sheet(plan.steps, {"a": 1.0, "b": 0.0, "b.se": 2.0}).get("t.h1.sd", 0)
 
 
 def notation(rng, _):
@@ -192,20 +194,20 @@ def notation(rng, _):
     cells["h1"] = scrambled(cells["h1"], rng)
     cells[rng.choice(list(cells)[1:])] = rng.choice(NUMBERS)
     yield cells
-    no_nan(calculator.calculate([calculator.read_row("", cells)]))
+    no_nan(calculate([read_row("", cells)]))
 
 
 def plan(rng, _):
     folder, text = mutated_file("plan.yaml", rng)
     yield text
-    study = stages.study_of(build_plan(text, "plan.yaml"), None)
-    study_page(study.plan, to_plain(stage1_report(study, runs=20).results), {}, False)
+    study = study_of(build_plan(text, "plan.yaml"), None)
+    study_page(study.plan, stage1_report(study, Simulation(runs=20)).results, {}, False)
     rendered(study, observations.from_file(folder / "observed.yaml"))
 
 
 @cache
 def example(folder):
-    return stages.study_of(build_plan((folder / "plan.yaml").read_text("utf-8"), "plan.yaml"), None)
+    return study_of(build_plan((folder / "plan.yaml").read_text("utf-8"), "plan.yaml"), None)
 
 
 TABLE = (

@@ -2,12 +2,20 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from prereg.base import limits
+from prereg.base.enums import Word
 
-Level = Literal["error", "warning", "note"]
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+class Level(Word):
+    """How much a problem matters. Only an error stops a command."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
 
 
 def _column_letters(column: int) -> str:
@@ -34,10 +42,12 @@ class Place(NamedTuple):
 
 
 class Problem(NamedTuple):
+    """What is wrong, where, and what to do about it."""
+
     place: Place
     message: str
     remedy: str = ""
-    level: Level = "error"
+    level: Level = Level.ERROR
     # It quotes raw data or a path, so it may be shown to the user but not put in a report.
     private: bool = False
     # For a question about the data: the line of the observations that gives each answer.
@@ -46,7 +56,7 @@ class Problem(NamedTuple):
     gist: str = "The raw files, or a value in them, don't fit the plan."
 
     def __str__(self) -> str:
-        label = "" if self.level == "error" else f"{self.level}: "
+        label = "" if self.level is Level.ERROR else f"{self.level}: "
         remedy = "".join(f"\n  {line}" for line in self.remedy.splitlines())
         return f"{self.place}: {label}{self.message}{remedy}"
 
@@ -75,33 +85,39 @@ class Problems(list[Problem]):
     """Collects problems, so that a user sees them all at once."""
 
     def error(self, place: Place, message: str, remedy: str = "") -> None:
+        """Add an error."""
         self.append(Problem(place, message, remedy))
         # Far more than anyone would read, and each takes time to word.
         if len(self) > 5 * limits.PROBLEMS:
             raise InputError(self)
 
     def warn(self, place: Place, message: str, remedy: str = "") -> None:
-        self.append(Problem(place, message, remedy, "warning"))
+        """Add a warning."""
+        self.append(Problem(place, message, remedy, Level.WARNING))
 
     @property
     def failed(self) -> bool:
-        return any(problem.level == "error" for problem in self)
+        """Whether any is an error."""
+        return any(problem.level is Level.ERROR for problem in self)
 
     def raise_errors(self) -> None:
+        """Raise InputError with all of the problems, if any is an error."""
         if self.failed:
             raise InputError(self)
 
 
 def refuse(place: Place, message: str, remedy: str = "", private: bool = False) -> InputError:
+    """Return the exception for one error."""
     return InputError([Problem(place, message, remedy, private=private)])
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
-    """By position and without repeats, which for_each would otherwise multiply."""
+    """Return problems by position and without repeats, which for_each would multiply."""
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.place)
 
 
 def listing(words: Iterable[object], last: str = "and", most: int = 12) -> str:
+    """Return "a, b and c", with just a count of any past the `most`."""
     items = [str(word) for word in words]
     if len(items) > most:
         items[most:] = [f"{len(items) - most} more"]
@@ -111,18 +127,28 @@ def listing(words: Iterable[object], last: str = "and", most: int = 12) -> str:
 
 
 def quoted(text: object) -> str:
+    """Return text in quotation marks, on one line and cut to 60 characters."""
     shown = " ".join(str(text).split())
     return f'"{shown}"' if len(shown) <= 60 else f'"{shown[:57]}..."'
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """A remedy for an unknown name: the nearest choice, or else all of them."""
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that a word is most likely a slip for, if any is near."""
     known = {choice.casefold(): choice for choice in choices}
     wanted = word.casefold()[:80]
     # Matching is slow, so a long list is cut to the names that start most alike.
     pool = sorted(known, key=lambda choice: choice[:3] != wanted[:3])[:60]
-    if close := get_close_matches(wanted, pool, n=1, cutoff=0.7):
-        return f'Did you mean "{known[close[0]]}"?'
-    if len(known) == 1:
-        return f'The one choice is "{next(iter(known.values()))}".'
-    return f"The choices are {listing(known.values(), 'or', 20)}." if known else "None is defined."
+    close = get_close_matches(wanted, pool, n=1, cutoff=0.7)
+    return known[close[0]] if close else None
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """Return a remedy for an unknown name: the nearest choice, or else all of them."""
+    distinct = list({choice.casefold(): choice for choice in choices}.values())
+    if (near := closest(word, distinct)) is not None:
+        return f'Did you mean "{near}"?'
+    if not distinct:
+        return "None is defined."
+    if len(distinct) == 1:
+        return f'The one choice is "{distinct[0]}".'
+    return f"The choices are {listing(distinct, 'or', 20)}."

@@ -4,10 +4,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+# Takes each amount of work that is done.
+Advance = Callable[[int], object]
+
 
 @contextmanager
-def progress(label: str, total: int, delay: float = 0.5) -> Iterator[Callable[[int], object]]:
-    """Gives a function to call with each amount of work done."""
+def progress(label: str, total: int, delay: float = 0.5) -> Iterator[Advance]:
+    """Yield a function to call with each amount of work done."""
     if sys.stderr is None or not sys.stderr.isatty():
         yield lambda _: None
         return

@@ -11,7 +11,7 @@ from prereg.cli.arguments import parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """0: done, whatever the verdicts. 1: a problem in the user's files. 2: anything else."""
+    """Return 0 if done, whatever the verdicts; 1 for a problem in the user's files; else 2."""
     terminal.prepare()
     options = parser().parse_args(arguments)
     if arguments is None:

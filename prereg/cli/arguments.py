@@ -35,6 +35,7 @@ def _simulation_options(command: ArgumentParser) -> None:
 
 
 def parser() -> ArgumentParser:
+    """Return the parser of the whole command line."""
     main = ArgumentParser(
         "prereg",
         description=(

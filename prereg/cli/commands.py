@@ -1,186 +1,198 @@
-"""One function for each command. Each imports only what it needs, and gives the exit code."""
+"""One function for each command. Each imports only what it needs, and returns the exit code."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from prereg.base.errors import ArgumentError, listing, quoted
 from prereg.base.files import OBSERVED
-from prereg.cli import summaries, terminal
-from prereg.results.found import to_plain
+from prereg.cli import terminal
+from prereg.cli.summaries import checks, claims, simulations, stages
 
 if TYPE_CHECKING:
     from prereg.report.publish import Published
-    from prereg.study.stages import Study
+    from prereg.simulation.design import Simulation
+    from prereg.study.output import Output
+
+_Result = TypeVar("_Result")
 
 
-def _show(options: Namespace, result: object, summary: Callable[[Any], None]) -> None:
+def _show(options: Namespace, result: _Result, summary: Callable[[_Result], None]) -> None:
     if options.json:
         terminal.data(result)
     else:
-        summary(to_plain(result))
+        summary(result)
+
+
+def _say(options: Namespace, text: str) -> None:
+    """Print a line, unless standard output is kept for JSON."""
+    if not options.json:
+        terminal.say(text)
 
 
 def _announce(options: Namespace, published: "Published") -> None:
-    for path in () if options.json else published.written:
-        terminal.say(f"Wrote {path}")
-    for path in () if options.json else published.kept:
-        terminal.say(f"Kept {path}, which is this report as it was frozen.")
+    for path in published.written:
+        _say(options, f"Wrote {path}")
+    for path in published.kept:
+        _say(options, f"Kept {path}, which is this report as it was frozen.")
     if published.stale:
         terminal.complain(f"{published.stale} is from an earlier run. Add --pdf to renew it.")
     published.raise_lack()
 
 
+def _output(options: Namespace) -> "Output":
+    from prereg.study.output import Output
+
+    return Output(options.out, options.pdf, options.masked)
+
+
+def _simulation(options: Namespace) -> "Simulation":
+    from prereg.simulation.design import Simulation
+
+    return Simulation(options.runs, options.seed, options.target)
+
+
+def _next_step(options: Namespace, written: Sequence[Path]) -> str:
+    folder = "" if options.folder == "." else f" {options.folder}"
+    if not options.example:
+        return f"Edit the plan, then: prereg check{folder}"
+    has_data = any(path.name == OBSERVED for path in written)
+    return f"Next: prereg {'run' if has_data else 'design'}{folder}"
+
+
 def init(options: Namespace) -> int:
-    from prereg.study import init as starting
+    """Write a plan to edit, copy an example, or list the examples."""
+    from prereg.study.init import examples, init
 
     if options.example == "":
-        _show(options, list(starting.examples()), lambda names: terminal.say("\n".join(names)))
+        _show(options, list(examples()), lambda names: terminal.say("\n".join(names)))
         return 0
-    written = [str(path) for path in starting.init(options.folder, options.example)]
-    folder = "" if options.folder == "." else f" {options.folder}"
-    has_data = any(path.endswith("observed.yaml") for path in written)
-    step = "run" if has_data else "design" if options.example else "check"
-    hint = f"{'Next' if options.example else 'Edit the plan, then'}: prereg {step}{folder}"
-    _show(
-        options,
-        written,
-        lambda _: terminal.say("\n".join([*(f"Wrote {x}" for x in written), hint])),
-    )
+    written = init(options.folder, options.example)
+    lines = [*(f"Wrote {path}" for path in written), _next_step(options, written)]
+    _show(options, list(map(str, written)), lambda _: terminal.say("\n".join(lines)))
     return 0
 
 
 def check(options: Namespace) -> int:
-    from prereg.study import verbs as study
+    """List the problems of each plan, and return 1 if any fails."""
+    from prereg.study.check import check
 
-    checks = {}
-    for each in options.studies:
-        found = study.check(each, options.observed, strict=options.strict)
-        if found.plan in checks:
-            continue
-        problems = [terminal.problem_data(problem) for problem in found.problems]
-        checks[found.plan] = found._asdict() | {"problems": problems}
-        terminal.problems(found.problems, options.json)
-        if not options.json:
-            terminal.say(
-                f"{found.plan}: " + (f"ok ({found.registration})" if found.ok else "failed")
-            )
-            if found.counts:
-                summaries.counts(found.counts)
-            else:
-                summaries.columns(dict(found.columns))
-    ok = all(each["ok"] for each in checks.values())
+    found = {}
+    for study in options.studies:
+        result = check(study, options.observed, strict=options.strict)
+        if result.plan not in found:
+            found[result.plan] = result
+            terminal.problems(result.problems, options.json)
+            if not options.json:
+                checks.plan_check(result)
+    ok = all(result.ok for result in found.values())
     if options.json:
-        terminal.data({"ok": ok, "studies": list(checks.values())})
-    return int(not ok)
+        studies = [
+            result._asdict() | {"problems": list(map(terminal.problem_data, result.problems))}
+            for result in found.values()
+        ]
+        terminal.data({"ok": ok, "studies": studies})
+    return 0 if ok else 1
 
 
 def design(options: Namespace) -> int:
-    from prereg.study import verbs as study
+    """Print the sample size and the chance of each verdict."""
+    from prereg.study.design import design
 
-    found = study.design(options.study, runs=options.runs, seed=options.seed, target=options.target)
-    _show(options, found, summaries.design)
-    return 0
-
-
-def _stage1(options: Namespace, loaded: "Study", lock: dict[Path, str]) -> int:
-    from prereg.study import verbs as study
-
-    def summary(results: dict[str, Any]) -> None:
-        summaries.heading(results)
-        summaries.notices(results["warnings"] + (results["design"] or {}).get("warnings", []))
-
-    report = study.stage1_report(loaded, options.runs, options.seed, options.target)
-    published = study.write_report(report, options.study, options.out, options.pdf, lock)
-    _show(options, report.results, summary)
-    _announce(options, published)
-    if lock and next(iter(lock)).with_name(OBSERVED).exists():
-        terminal.complain(
-            f"{OBSERVED} exists already. A plan frozen after its data isn't preregistered."
-        )
-    if lock and not options.json:
-        terminal.say(
-            "Lodge the Stage 1 report with a registry or journal: that is what dates the plan."
-        )
+    found = design(options.study, runs=options.runs, seed=options.seed, target=options.target)
+    _show(options, found, simulations.design)
     return 0
 
 
 def preview(options: Namespace) -> int:
-    from prereg.study import verbs as study
+    """Write the Stage 1 report."""
+    from prereg.study.preview import write_preview
 
-    return _stage1(options, study.load(options.study, options.masked), {})
+    report, published = write_preview(options.study, _output(options), _simulation(options))
+    _show(options, report.results, stages.stage1)
+    _announce(options, published)
+    return 0
 
 
 def freeze(options: Namespace) -> int:
-    from prereg.study import verbs as study
+    """Write the lock and the Stage 1 report."""
+    from prereg.study.freeze import has_observations, write_frozen
 
-    return _stage1(options, *study.freezing(options.study, options.masked))
+    report, published = write_frozen(options.study, _output(options), _simulation(options))
+    _show(options, report.results, stages.stage1)
+    _announce(options, published)
+    if has_observations(options.study):
+        terminal.complain(
+            f"{OBSERVED} exists already. A plan frozen after its data isn't preregistered."
+        )
+    _say(
+        options, "Lodge the Stage 1 report with a registry or journal: that is what dates the plan."
+    )
+    return 0
 
 
 def run(options: Namespace) -> int:
-    from prereg.study import verbs as study
+    """Write the Stage 2 report, and return 1 if a test is unresolved."""
+    from prereg.study.run import unresolved, write_run
 
-    report, published = study.run_and_write(
-        options.study, options.observed, options.out, options.pdf, options.masked
-    )
+    report, published = write_run(options.study, options.observed, _output(options))
     terminal.problems(report.notes, options.json)
-    _show(options, report.results, summaries.stage2)
+    _show(options, report.results, stages.stage2)
     _announce(options, published)
-    unresolved = study.unresolved(report)
-    terminal.problems(unresolved, options.json)
-    return int(bool(unresolved))
+    problems = unresolved(report)
+    terminal.problems(problems, options.json)
+    return 1 if problems else 0
 
 
 def verify(options: Namespace) -> int:
-    from prereg.review.verify import checks as verification
+    """Recompute a report, and return 1 if it fails."""
+    from prereg.review.verify.checks import verify
 
-    found = verification.verify(
+    found = verify(
         options.report, options.fingerprint, observed=options.observed, extract=options.extract
     )
-    _show(options, found, summaries.verification)
-    if options.extract and found.results and not options.json:
-        terminal.say(f"\nWrote the study to {options.extract}")
-    return int(not found.ok)
+    _show(options, found, checks.verification)
+    if options.extract and found.results:
+        _say(options, f"\nWrote the study to {options.extract}")
+    return 0 if found.ok else 1
 
 
 def bf(options: Namespace) -> int:
-    from prereg.review.audit import calculator
+    """Print one Bayes factor, or audit a table of them."""
+    from prereg.review.audit.calculator import calculate
+    from prereg.review.audit.rows import read_row
 
     keys = ("estimate", "se", "df", "h1", "threshold")
     given = {key: value for key in keys if (value := getattr(options, key)) is not None}
     if options.table:
-        return _table(options, given)
+        return _audit_table(options, given)
     if not {"estimate", "se", "h1"} <= given.keys() or options.out or options.pdf:
         raise ArgumentError(
             "give --estimate, --se and --h1, or --table. --out and --pdf go with --table."
         )
-    (claim,) = calculator.calculate([calculator.read_row("", given)])
-    _show(options, claim, lambda found: summaries.claims([found], named=False))
+    (claim,) = calculate([read_row("", given)])
+    _show(options, claim, claims.one_claim)
     return 0
 
 
-def _table(options: Namespace, defaults: dict[str, str]) -> int:
-    from prereg.review.audit import calculator
-    from prereg.review.audit import judge as audit
+def _audit_table(options: Namespace, defaults: dict[str, str]) -> int:
+    from prereg.review.audit.judge import audited
+    from prereg.review.audit.rows import REPORTED, read_rows
 
     if defaults.keys() & {"estimate", "se"}:
         raise ArgumentError("with --table, the estimates and SEs come from its columns.")
     path = Path(options.table)
-    rows, ignored = calculator.read_rows(path, defaults)
+    rows, ignored = read_rows(path, defaults)
     if ignored:
         terminal.complain(
             f"{path}: note: these columns are ignored: {listing(map(quoted, ignored))}.\n"
-            f"  Figures to audit go under {listing(calculator.REPORTED.values())}."
+            f"  Figures to audit go under {listing(REPORTED.values())}."
         )
-    claims = audit.audit(rows, calculator.calculate(rows))
-    _show(options, claims, lambda found: summaries.claims(found, named=True))
-    if options.out or options.pdf or any(claim.audit for claim in claims):
-        from prereg.base.software import software
-        from prereg.report.publish import publish_audit
-        from prereg.report.writers.html import audit_page
+    found = audited(rows)
+    _show(options, found, claims.table_of_claims)
+    if options.out or options.pdf or any(claim.audit for claim in found):
+        from prereg.review.audit.page import write_audit
 
-        page = audit_page(to_plain(claims), path.name, software())
-        target = Path(options.out or path.parent / "report", "audit.html")
-        _announce(options, publish_audit(target, page, options.pdf))
+        _announce(options, write_audit(found, path, options.out, options.pdf))
     return 0

@@ -10,12 +10,13 @@ from prereg.base import limits
 from prereg.base.errors import Problem
 from prereg.base.numerals import LOWERED
 from prereg.report.words import harmless
-from prereg.results.found import Json, to_json, to_plain
+from prereg.results.plain import to_json, to_plain
 
 _POWER = re.compile(r" × 10([⁻⁰¹²³⁴-⁹]+)")
 
 
 def prepare() -> None:
+    """Make the terminal escape any character that it can't show."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -32,31 +33,36 @@ def _safe(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """A report's figures in ASCII, on one line."""
+    """Return a report's figures in ASCII, on one line."""
     text = _POWER.sub(lambda match: "e" + match[1].translate(LOWERED), " ".join(text.split()))
     return text.replace("−", "-").replace("∞", "inf")
 
 
 def say(text: str = "") -> None:
+    """Print to standard output."""
     print(_safe(text))
 
 
 def complain(text: str) -> None:
+    """Print to standard error, after all that has been said."""
     sys.stdout.flush()
     print(_safe(text), file=sys.stderr)
 
 
 def data(value: object) -> None:
+    """Print a result as JSON."""
     print(to_json(to_plain(value)).replace("##[", "##\\u005b"))
 
 
 def table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
+    """Print rows with their columns lined up."""
     cells = [[plain(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     say("\n".join(indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
 
 
-def problem_data(problem: Problem) -> Json:
+def problem_data(problem: Problem) -> dict[str, object]:
+    """Return a problem as --json gives it."""
     return problem.place._asdict() | {
         key: getattr(problem, key) for key in ("level", "message", "remedy")
     }
@@ -67,13 +73,16 @@ def _annotation(problem: Problem) -> str:
         return re.sub(f"[%\r\n{more}]", lambda match: f"%{ord(match[0]):02X}", harmless(text))
 
     file, line, column = problem.place
-    where = f"file={escaped(file, ':,')}" + f",line={line},col={column or 1}" * bool(line)
+    where = f"file={escaped(file, ':,')}"
+    if line:
+        where += f",line={line},col={column or 1}"
     level = problem.level.replace("note", "notice")
     text = _safe(f"{problem.message}\n{problem.remedy}").strip()
     return f"::{level} {where}::{escaped(text)}"
 
 
 def problems(found: Iterable[Problem], as_json: bool) -> None:
+    """Print problems, and on GitHub an annotation for each."""
     listed = list(found)
     for problem in listed[: limits.PROBLEMS]:
         complain(str(problem))

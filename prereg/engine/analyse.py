@@ -10,14 +10,14 @@ from prereg.data.summaries.forms import Summary
 from prereg.data.summaries.observations import Observations
 from prereg.data.summaries.summaries import summaries_for
 from prereg.engine import lacking, rounding, totals
+from prereg.engine.blueprint import Blueprint
 from prereg.engine.decide import Trace
-from prereg.engine.estimates import Layout
 from prereg.engine.explain import explain
 from prereg.engine.log import Log
 from prereg.formula.sheet import Step
 from prereg.formula.tree import number
-from prereg.plan.model import Plan
-from prereg.results.found import Analysis, Derivation
+from prereg.plan.plan import Plan
+from prereg.results.analysis import Analysis, Derivation
 from prereg.results.measured import Measurement
 
 
@@ -49,15 +49,15 @@ def _measured_steps(plan: Plan, measured: Mapping[str, Measurement]) -> Iterator
                     yield Step(gives, number(value), quantity.place, basis)
 
 
-def _laid_out(plan: Plan, summaries: list[Summary], data: Data) -> Layout:
+def _laid_out(plan: Plan, summaries: list[Summary], data: Data) -> Blueprint:
     steps = [step for summary in summaries if summary.sound for step in summary.steps]
-    return Layout(plan, [*steps, *_measured_steps(plan, data.measured)])
+    return Blueprint(plan, [*steps, *_measured_steps(plan, data.measured)])
 
 
-def _checked(layout: Layout, summaries: list[Summary]) -> Rounding:
+def _checked(blueprint: Blueprint, summaries: list[Summary]) -> Rounding:
     """Return how far each figure may be out, having marked the summaries that disagree."""
     halves = {key: half for summary in summaries for key, half in summary.halves.items()}
-    allowance = Rounding(layout.sheet(), halves)
+    allowance = Rounding(blueprint.sheet(), halves)
     for summary in (summary for summary in summaries if summary.sound):
         check_agreement(summary, allowance)
     return allowance
@@ -67,10 +67,10 @@ def analyse(plan: Plan, data: Data, demands: Demands, entries: list[Derivation])
     """Return the main analysis. Raise InputError if a test that is run lacks its figures."""
     problems = Problems()
     summaries = summaries_for(plan, data.observations, problems, demands.others)
-    layout = _laid_out(plan, summaries, data)
-    allowance = _checked(layout, summaries)
-    blocked = {key for key, test in plan.tests.items() if layout.test_lacks(test)}
-    trace = Trace(layout, layout.sheet(), 1, blocked)
+    blueprint = _laid_out(plan, summaries, data)
+    allowance = _checked(blueprint, summaries)
+    blocked = {key for key, test in plan.tests.items() if blueprint.test_lacks(test)}
+    trace = Trace(blueprint, blueprint.sheet(), 1, blocked)
     unsound = {summary.name for summary in summaries if not summary.sound}
     problems += lacking.problems(trace, data.observations, demands.failures, unsound)
     problems.raise_errors()
@@ -89,9 +89,9 @@ def analyse_beside(
     """Return another analysis, logged under `prefix`. A test that lacks its data isn't run."""
     summaries = summaries_for(plan, data.observations, Problems(), data.observations.entries)
     _checked(_laid_out(plan, summaries, data), summaries)
-    layout = _laid_out(plan, summaries, data)
-    reasons = lacking.reasons(layout, excuse)
-    trace = Trace(layout, layout.sheet(), 1, reasons)
+    blueprint = _laid_out(plan, summaries, data)
+    reasons = lacking.reasons(blueprint, excuse)
+    trace = Trace(blueprint, blueprint.sheet(), 1, reasons)
     analysis = explain(trace, Log(trace.sheet, entries, prefix), reasons, in_depth=False)
     total = totals.settle(trace, data.observations, None, Problems())
     return analysis._replace(sampling=totals.sampling_of(trace, total))

@@ -7,10 +7,10 @@ import numpy as np
 from prereg.base.arrays import Floats
 from prereg.base.limits import FEWEST_PEOPLE
 from prereg.data.raw.estimates.looks import Running
+from prereg.engine.blueprint import Blueprint
 from prereg.engine.decide import Trace
-from prereg.engine.estimates import Layout
-from prereg.engine.stopping import finished
-from prereg.plan.model import Plan
+from prereg.engine.stopping import all_finished
+from prereg.plan.plan import Plan
 from prereg.results.measured import CourseRecord, Looks
 
 
@@ -34,9 +34,9 @@ def _spaced(running: Running) -> list[int]:
 
 def looks_record(plan: Plan, running: Running, plan_fingerprint: str) -> Looks:
     """Return the course of each test that rests on raw tables alone, and when the rule was met."""
-    layout = Layout(plan, (), running.values)
-    blocked = {key for key, test in plan.tests.items() if layout.test_lacks(test)}
-    trace = Trace(layout, layout.sheet(running.values), len(running.n), blocked)
+    blueprint = Blueprint(plan, (), running.values)
+    blocked = {key for key, test in plan.tests.items() if blueprint.test_lacks(test)}
+    trace = Trace(blueprint, blueprint.sheet(running.values), len(running.n), blocked)
     shown = _spaced(running)
     courses = {}
     for key, decision in trace.tests.items():
@@ -58,7 +58,7 @@ def _first_met(trace: Trace, sizes: Sequence[int]) -> int | None:
     """Return the first planned look at which sampling could have stopped, if all were taken."""
     sampling = trace.plan.sampling
     assert sampling
-    met = np.logical_and.reduce(list(finished(trace, sampling).values()))
+    met = all_finished(trace, sampling)
     for planned, size, stops in zip(sampling.looks, sizes, met, strict=False):
         if planned != size:
             return None

@@ -3,34 +3,47 @@
 Rows are selected with masks, and each carries a status. The sheet keeps every step.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from prereg.base import limits
-from prereg.engine.estimates import Layout
+from prereg.base.arrays import Bools, Floats, Integers, Mask, Values, single, take
+from prereg.engine.blueprint import Blueprint
 from prereg.evidence import intervals
-from prereg.evidence.densities import Real
-from prereg.evidence.jzs import log_jzs
 from prereg.evidence.marginal import log_bf
-from prereg.evidence.models import shape_of
-from prereg.evidence.shape import MOSTLY, Shape, take
-from prereg.evidence.verdicts import H0, H1, NOT_RUN, UNRESOLVED, VERDICTS, bf_from_log
-from prereg.formula.evaluate import is_true
+from prereg.evidence.shape import MOSTLY, Shape
+from prereg.evidence.verdicts import (
+    H0,
+    H1,
+    NOT_RUN,
+    UNRESOLVED,
+    VERDICTS,
+    Verdict,
+    bf_from_log,
+    is_opposite,
+    is_wrong_sign,
+)
 from prereg.formula.labels import Labels
 from prereg.formula.parse import fill
 from prereg.formula.sheet import Sheet
-from prereg.plan.hypotheses.rules import conditions
-from prereg.plan.model import Mediation, Rule, Test
+from prereg.formula.truth import is_true
+from prereg.plan.hypotheses.default_factors import DefaultFactor
+from prereg.plan.hypotheses.signs import Condition, conditions
+from prereg.plan.hypotheses.test import Mediation, Rule, Test
+from prereg.results.analysis import Mediated
 
-MEDIATIONS = ("none", "full", "partial", "at-least-partial", "inconclusive")
 # The parts of a combination plainly disagree if Cochran's Q has a p below this.
 DISAGREEMENT = 0.01
+# An array of conclusions about mediation holds indices into this.
+MEDIATIONS = tuple(Mediated)
 
 
 class Status(IntEnum):
+    """Whether a test was decided, and if not, why."""
+
     DECIDED = 0
     NOT_REQUIRED = 1
     NO_DATA = 2
@@ -45,174 +58,218 @@ class Status(IntEnum):
 class Decision(NamedTuple):
     """`rule` is the index of the rule used, or -1. `log_bf` is NaN where none was computed."""
 
-    verdict: Real
-    status: Real
-    log_bf: Real
-    rule: Real
+    verdict: Integers
+    status: Integers
+    log_bf: Floats
+    rule: Integers
+
+    @property
+    def open(self) -> Bools:
+        """The rows that nothing has yet kept from a verdict."""
+        return np.equal(self.status, Status.DECIDED.value)
+
+    def bar(self, rows: Mask, why: Status) -> None:
+        """Keep these rows from a verdict, unless something else has already."""
+        self.status[self.open & rows] = why
+
+
+class Standardised(NamedTuple):
+    """A test's figures in SEs, and in the predicted direction. A df of None is the normal."""
+
+    z: Floats
+    df: Values | None
+    h1: Shape
+    h0: Shape | None
 
 
 class Trace:
     """The decisions on `size` studies. Tests in `blocked` lack their data."""
 
     def __init__(
-        self, layout: Layout, sheet: Sheet, size: int = 1, blocked: Collection[str] = ()
+        self, blueprint: Blueprint, sheet: Sheet, size: int = 1, blocked: Collection[str] = ()
     ) -> None:
-        self.layout, self.plan, self.sheet, self.size = layout, layout.plan, sheet, size
-        self.blocked, self.computed = blocked, 0
+        self.blueprint, self.plan, self.sheet = blueprint, blueprint.plan, sheet
+        self.size, self.blocked = size, blocked
+        # How many Bayes factors it has taken.
+        self.computed = 0
         self.tests: dict[str, Decision] = {}
         for key in self.plan.sequence:
-            test = self.plan.tests[key]
-            status = np.full(size, Status.NO_DATA if key in blocked else Status.DECIDED)
-            status[~self.required(test)] = Status.NOT_REQUIRED
-            self.tests[key] = decision = self._decide(test, test.rules, status)
-            if key in blocked:
-                decision.verdict[:] = NOT_RUN
-            settled = np.where(decision.verdict < UNRESOLVED, decision.log_bf, np.nan)
-            sheet.values[f"{key}.bf"] = np.minimum(bf_from_log(settled), np.finfo(float).max)
-            sheet.values[f"{key}.verdict"] = Labels(decision.verdict, VERDICTS)
+            self._run(self.plan.tests[key])
 
-    def _filled(self, value: Real) -> Real:
-        return np.broadcast_to(value, self.size)
+    def _run(self, test: Test) -> None:
+        """Decide a test, and put its B and its verdict on the sheet for later tests' rules."""
+        is_blocked = test.name in self.blocked
+        status = np.full(self.size, Status.NO_DATA if is_blocked else Status.DECIDED)
+        status[~self.required(test)] = Status.NOT_REQUIRED
+        self.tests[test.name] = decision = self._decide(test, test.rules, status)
+        if is_blocked:
+            decision.verdict[:] = NOT_RUN
+        settled = np.where(decision.verdict < UNRESOLVED, decision.log_bf, np.nan)
+        self.sheet.values[f"{test.name}.bf"] = np.minimum(bf_from_log(settled), np.finfo(float).max)
+        self.sheet.values[f"{test.name}.verdict"] = Labels(decision.verdict, VERDICTS)
 
-    def meets(self, other: str, wanted: Collection[str]) -> Real:
+    def _each(self, key: str) -> Floats:
+        """Return a number on the sheet, once for each study."""
+        return np.broadcast_to(self.sheet[key], self.size)
+
+    def meets(self, other: str, wanted: Collection[Verdict]) -> Bools:
+        """Return where another test gave one of these verdicts."""
         return Labels(self.tests[other].verdict, VERDICTS).among(wanted)
 
-    def required(self, test: Test) -> Real:
+    def required(self, test: Test) -> Bools:
+        """Return where a test is to be run, given the verdicts that it requires."""
         met = np.ones(self.size, bool)
         for other, wanted in test.requires.items():
             met &= self.meets(other, wanted)
         return met
 
-    def disagrees(self, *combined: str) -> Real:
-        """Return whether the parts of any of these combinations plainly disagree."""
+    def disagrees(self, *combined: str) -> Bools:
+        """Return where the parts of any of these combinations plainly disagree."""
         found = np.zeros(self.size, bool)
-        for key in (f"{name}.heterogeneity.p" for name in combined):
-            found |= self.sheet.get(key, 1.0) < DISAGREEMENT
+        for name in combined:
+            found |= self.sheet.get(f"{name}.heterogeneity.p", 1.0) < DISAGREEMENT
         return found
 
-    def rests_on_disagreement(self, test: Test) -> Real:
+    def rests_on_disagreement(self, test: Test) -> Bools:
+        """Return where a test's effect rests on a combination whose parts disagree."""
         return self.disagrees(*self.plan.quantities[test.effect].combines)
 
-    def holds(self, rule: Rule, condition: str) -> Real:
-        formula = fill(condition, **{key: f"{rule.key}.{key}" for key in rule.parameters})
-        return self._filled(is_true(self.sheet.evaluate(formula)))
+    def holds(self, rule: Rule, condition: Condition) -> Bools:
+        """Return where a rule's parameters meet a condition."""
+        formula = fill(condition.text, **{key: f"{rule.key}.{key}" for key in rule.parameters})
+        return np.broadcast_to(is_true(self.sheet.evaluate(formula)), self.size)
 
-    def applies(self, rule: Rule) -> Real:
-        return self._filled(rule.when is None or is_true(self.sheet[f"{rule.key}.when"]))
+    def applies(self, rule: Rule) -> Bools:
+        """Return where a rule's `when` is true, which is everywhere if it has none."""
+        holds = rule.when is None or is_true(self.sheet[f"{rule.key}.when"])
+        return np.broadcast_to(holds, self.size)
 
-    def usable(self, rule: Rule, directional: bool) -> Real:
+    def usable(self, rule: Rule, directional: bool) -> Bools:
+        """Return where a rule applies, and gives a proper model on the predicted side."""
         fine = self.applies(rule)
-        for _, condition in conditions(rule, directional):
+        for condition in conditions(rule, directional):
             fine = fine & self.holds(rule, condition)
         return fine
 
-    def _shape(self, rule: Rule, se: Real) -> Shape:
+    def _shape(self, rule: Rule, se: Values) -> Shape:
         values = {key: self.sheet[f"{rule.key}.{key}"] for key in rule.parameters}
-        return shape_of(rule.distribution, values, rule.truncate).over(se)
+        return rule.model.shape_of(values, rule.truncate).over(se)
 
-    def problem(self, test: Test, rule: Rule) -> tuple[Real, Real, Shape, Shape | None]:
-        """z, df, H1 and H0, in standard errors and in the predicted direction."""
+    def standardised(self, test: Test, rule: Rule) -> Standardised:
+        """Return what the Bayes factor of one rule is computed from."""
         se = self.sheet[f"{test.name}.used_se"]
-        is_t = test.likelihood == "t" and test.effect in self.layout.has_df
+        df = self.sheet[f"{test.effect}.df"] if test.likelihood.is_t else None
         with np.errstate(all="ignore"):
-            h0 = test.h0 and self._shape(test.h0, se)
-            return (
-                self._filled(test.sign * self.sheet[test.effect] / se),
-                self.sheet[f"{test.effect}.df"] if is_t else None,
-                self._shape(rule, se),
-                h0.mirrored() if h0 and test.sign < 0 else h0,
-            )
+            z = np.broadcast_to(test.sign * self.sheet[test.effect] / se, self.size)
+            h1, h0 = self._shape(rule, se), test.h0 and self._shape(test.h0, se)
+        if h0 and test.sign < 0:
+            h0 = h0.mirrored()
+        return Standardised(z, df, h1, h0)
 
-    def _weigh(self, test: Test, rule: Rule, rows: Real, status: Real, out: Real) -> None:
-        z, df, h1, h0 = self.problem(test, rule)
+    def _weigh(self, test: Test, rule: Rule, chosen: Bools, decision: Decision) -> None:
+        """Fill in ln B for the rows in which this rule was chosen."""
+        z, df, h1, h0 = self.standardised(test, rule)
         with np.errstate(all="ignore"):
-            fine = h1.computable(z) & (h0 is None or h0.computable(z))
-            fine = fine & (df is None or df >= limits.SMALLEST_DF)
-        status[rows & ~fine] = Status.OUT_OF_RANGE
-        rows = np.nonzero(rows & fine)[0]
+            fine = chosen & h1.computable(z) & (h0 is None or h0.computable(z))
+            fine &= df is None or df >= limits.SMALLEST_DF
+        decision.bar(chosen & ~fine, Status.OUT_OF_RANGE)
+        rows = np.flatnonzero(fine)
         if not rows.size:
             return
         h1, h0 = h1.take(rows), h0 and h0.take(rows)
-        out[rows] = log_bf(z[rows], take(df, rows), h1, h0)
+        decision.log_bf[rows] = log_bf(z[rows], take(df, rows), h1, h0)
         self.computed += rows.size
         if h0:
-            inside = h1.share_inside(h0) > MOSTLY
-            status[rows[np.broadcast_to(inside, rows.size)]] = Status.INSIDE_H0
+            inside = np.broadcast_to(h1.share_inside(h0) > MOSTLY, rows.size)
+            decision.status[rows[inside]] = Status.INSIDE_H0
 
-    def _jzs(self, test: Test, rule: Rule, status: Real, out: Real) -> None:
-        keys = [f"{test.effect}.jzs_{field}" for field in ("t", "df", "n")]
-        t, df, n = (self._filled(self.sheet[key] if key in self.layout else np.nan) for key in keys)
-        rows = (status == Status.DECIDED) & (abs(t) <= limits.DISTANCE) & (df >= 1) & (n > 0)
-        status[(status == Status.DECIDED) & ~rows] = Status.NO_RULE
-        scale, one_sided = self.sheet[f"{rule.key}.scale"], test.predict != "either"
-        out[rows] = log_jzs(test.sign * t[rows], df[rows], n[rows], scale, one_sided)
-        self.computed += int(rows.sum())
+    def _by_rules(self, test: Test, rules: Sequence[Rule], decision: Decision) -> None:
+        """Fill in ln B, in each row from the first rule that is usable there."""
+        estimate, se = self.sheet[test.effect], self.sheet[f"{test.name}.used_se"]
+        decision.bar(~(np.isfinite(estimate) & (se > 0)), Status.NO_DATA)
+        if test.h0:
+            decision.bar(~self.usable(test.h0, directional=False), Status.NO_H0)
+        for index, rule in enumerate(rules):
+            usable = self.usable(rule, test.predict.is_one_sided)
+            chosen = decision.open & (decision.rule < 0) & usable
+            decision.rule[chosen] = index
+            self._weigh(test, rule, chosen, decision)
+        decision.bar(decision.rule < 0, Status.NO_RULE)
 
-    def _decide(self, test: Test, rules: tuple[Rule, ...], status: Real) -> Decision:
-        value, chosen = np.full(self.size, np.nan), np.full(self.size, -1)
-        directional = test.predict != "either"
-        if rules[0].distribution == "jzs":
-            self._jzs(test, rules[0], status, value)
-        elif (status == Status.DECIDED).any():
-            estimate, se = self.sheet[test.effect], self.sheet[f"{test.name}.used_se"]
-            status[(status == 0) & ~(np.isfinite(estimate) & (se > 0))] = Status.NO_DATA
-            if test.h0:
-                status[(status == 0) & ~self.usable(test.h0, False)] = Status.NO_H0
-            for index, rule in enumerate(rules):
-                rows = (status == 0) & (chosen < 0) & self.usable(rule, directional)
-                chosen[rows] = index
-                self._weigh(test, rule, rows, status, value)
-            status[(status == 0) & (chosen < 0)] = Status.NO_RULE
-        verdict = test.threshold.verdict(value)
-        if directional and (verdict == H1).any():
-            wrong = (verdict == H1) & (test.sign * self.sheet[test.effect] < 0)
-            status[wrong & (status == 0)] = Status.WRONG_SIGN
-        if self.plan.quantities[test.effect].combines:
-            barred = (verdict == H0) & (status == Status.DECIDED) & self.rests_on_disagreement(test)
-            status[barred] = Status.PARTS_DISAGREE
-        verdict[status != Status.DECIDED] = UNRESOLVED
+    def _by_default(
+        self, test: Test, rule: Rule, default: DefaultFactor, decision: Decision
+    ) -> None:
+        """Fill in ln B of a default Bayes factor, in the rows that have its inputs."""
+        keys = {field: default.key(test.effect, field) for field in default.inputs}
+        if all(key in self.blueprint for key in keys.values()):
+            rows = decision.open
+            inputs = {field: self._each(key)[rows] for field, key in keys.items()}
+            scale = single(self.sheet[f"{rule.key}.scale"])
+            decision.log_bf[rows] = default.log_bf(inputs, scale, test.predict)
+        lacking = np.isnan(decision.log_bf)
+        decision.bar(lacking, Status.NO_RULE)
+        self.computed += int((~lacking).sum())
+
+    def _decide(self, test: Test, rules: Sequence[Rule], status: Integers) -> Decision:
+        verdict = np.full(self.size, UNRESOLVED)
+        decision = Decision(verdict, status, np.full(self.size, np.nan), np.full(self.size, -1))
+        if decision.open.any():
+            if default := rules[0].default:
+                self._by_default(test, rules[0], default, decision)
+            else:
+                self._by_rules(test, rules, decision)
+            verdict[:] = test.threshold.verdict(decision.log_bf)
+            wrong = is_wrong_sign(verdict, self.sheet[test.effect], test.predict.sign)
+            decision.bar(wrong, Status.WRONG_SIGN)
+            decision.bar((verdict == H0) & self.rests_on_disagreement(test), Status.PARTS_DISAGREE)
+        verdict[~decision.open] = UNRESOLVED
         verdict[status == Status.NOT_REQUIRED] = NOT_RUN
-        return Decision(verdict, status, value, chosen)
+        return decision
+
+    def _ran(self, test: Test) -> Bools:
+        """Return where a test was required and had its data."""
+        status = self.tests[test.name].status
+        ran: Bools = (status != Status.NOT_REQUIRED) & (status != Status.NO_DATA)
+        return ran
 
     def also(self, test: Test, rule: Rule) -> Decision:
-        own = self.tests[test.name].status
-        status = np.where(own <= Status.NO_DATA, own, Status.DECIDED)
+        """Return the decision under one of a test's other models."""
+        status = np.where(self._ran(test), Status.DECIDED, self.tests[test.name].status)
         return self._decide(test, (rule,), status)
 
-    def interval(self, test: Test) -> list[Real]:
-        """The effect's 95% limits, then those of the null region."""
-        keys = [
-            f"{owner}.{end}"
-            for owner in (test.effect, f"{test.name}.null_region")
-            for end in ("lower", "upper")
-        ]
-        return [self._filled(self.sheet[key]) for key in keys]
+    def interval(self, test: Test) -> list[Floats]:
+        """Return the effect's 95% limits, then those of the null region."""
+        owners = test.effect, f"{test.name}.null_region"
+        return [self._each(f"{owner}.{end}") for owner in owners for end in ("lower", "upper")]
 
-    def conclusion(self, test: Test) -> Real:
-        """Return which rule of inference by intervals applies, as an index into its CONCLUSIONS."""
+    def conclusion(self, test: Test) -> Integers:
+        """Return the code of what inference by intervals concludes."""
         found = intervals.conclusion(*self.interval(test))
         barred = (found != intervals.REJECT_NULL) & self.rests_on_disagreement(test)
         return np.where(barred, intervals.SUSPEND, found)
 
-    def opposite(self, test: Test) -> Real:
-        """Whether the 95% interval lies wholly on the side that wasn't predicted."""
-        ran = ~np.isin(self.tests[test.name].status, (Status.NOT_REQUIRED, Status.NO_DATA))
-        if test.predict == "either" or not ran.any():
-            return np.zeros(self.size, bool)
-        nearest = self.sheet[f"{test.effect}.{'upper' if test.sign > 0 else 'lower'}"]
-        return ran & (test.sign * nearest < 0)
+    def opposite(self, test: Test) -> Bools:
+        """Return where the 95% interval lies wholly on the side that wasn't predicted."""
+        ran, key = self._ran(test), test.effect
+        if not ran.any():
+            return ran
+        df = self.sheet[f"{key}.df"] if key in self.blueprint.has_df else np.inf
+        return ran & is_opposite(self.sheet[f"{key}.t"], df, test.predict.sign)
 
-    def mediation(self, mediation: Mediation) -> Real:
-        """Indices into MEDIATIONS (Dienes 2019, p. 373)."""
-        there, absent = ({"direct": np.False_} for _ in range(2))
-        for role, key in mediation.paths.items():
+    def mediation(self, mediation: Mediation) -> Integers:
+        """Return indices into MEDIATIONS (Dienes 2019, p. 373)."""
+        present = {"direct": np.zeros(self.size, bool)}
+        absent = dict(present)
+        for path, key in mediation.paths.items():
             verdict = self.tests[key].verdict
-            there[role] = verdict == H1
-            absent[role] = (verdict == H0) & ~self.opposite(self.plan.tests[key])
-        both = there["first"] & there["second"]
-        cases = [
-            absent["first"] | absent["second"],
-            both & absent["direct"],
-            both & there["direct"],
-        ]
-        return np.select([*cases, both], range(4), 4)
+            present[path] = verdict == H1
+            absent[path] = (verdict == H0) & ~self.opposite(self.plan.tests[key])
+        indirect = present["first"] & present["second"]
+        cases = {
+            Mediated.NONE: absent["first"] | absent["second"],
+            Mediated.FULL: indirect & absent["direct"],
+            Mediated.PARTIAL: indirect & present["direct"],
+            Mediated.AT_LEAST_PARTIAL: indirect,
+        }
+        codes = [MEDIATIONS.index(conclusion) for conclusion in cases]
+        return np.select(list(cases.values()), codes, MEDIATIONS.index(Mediated.INCONCLUSIVE))

@@ -3,122 +3,147 @@
 import math
 from collections.abc import Mapping
 
-from prereg.engine import cautions, models
+from prereg.base import limits
+from prereg.engine import cautions, robustness
 from prereg.engine.decide import MEDIATIONS, Status, Trace
-from prereg.engine.log import Log
+from prereg.engine.findings import explain_decision, resolved_model
+from prereg.engine.log import Log, slot
+from prereg.engine.reasons import why_unusable
+from prereg.engine.robustness import OneStudy
 from prereg.evidence import intervals
-from prereg.evidence.verdicts import bf_from_log
+from prereg.evidence.verdicts import Verdict, bf_from_log
 from prereg.plan.hypotheses.build import run_on_failure
-from prereg.plan.model import Plan, Quantity, Test
-from prereg.results.found import (
-    Analysis,
-    Estimate,
-    Heterogeneity,
-    MediationResult,
-    Notice,
-    NullRegion,
-    Plausible,
-    TestResult,
-)
-
-_ORIGINS = {"observed": "supplied"}
+from prereg.plan.hypotheses.test import Mediation, Test
+from prereg.plan.plan import Plan
+from prereg.plan.quantities.quantity import Quantity, QuantityKind
+from prereg.results.analysis import Analysis, Estimate, Heterogeneity, MediationResult
+from prereg.results.findings import NullRegion, Plausible, Region, Role, TestResult, Thresholds
+from prereg.results.notices import Notice
 
 
 def _estimate(trace: Trace, log: Log, quantity: Quantity, in_full: bool) -> Estimate:
-    key, layout = quantity.name, trace.layout
-    fields = ["se", "n"] + ["df"] * (key in layout.has_df)
-    fields += ["sd", "lower", "upper", "t", "p", "r"] * in_full
-    values = {"estimate": log.cite(key)} if key in layout else {}
-    values |= {x: log.cite(f"{key}.{x}") for x in fields if f"{key}.{x}" in layout}
+    key, blueprint = quantity.name, trace.blueprint
+    fields = ["se", "n", "df"] if key in blueprint.has_df else ["se", "n"]
+    if in_full:
+        fields += ["sd", "lower", "upper", "t", "p", "r"]
+    values = {"estimate": log.cite(key)} if key in blueprint else {}
+    values |= {x: log.cite(f"{key}.{x}") for x in fields if f"{key}.{x}" in blueprint}
     weights = heterogeneity = None
-    if quantity.kind == "combined" and math.isfinite(values.get("estimate", math.nan)):
+    if quantity.kind is QuantityKind.COMBINED and math.isfinite(values.get("estimate", math.nan)):
         weights = {part: log.cite(f"{key}.weights.{part}") for part in quantity.terms}
         q, p = log.cite(f"{key}.heterogeneity.q"), log.cite(f"{key}.heterogeneity.p")
         heterogeneity = Heterogeneity(q, len(weights) - 1, p, bool(trace.disagrees(key)[0]))
     known = {field: value for field, value in values.items() if not math.isnan(value)}
-    origin = _ORIGINS.get(quantity.kind, quantity.kind)
+    origin = "supplied" if quantity.kind is QuantityKind.OBSERVED else quantity.kind.value
     return Estimate(origin, weights=weights, heterogeneity=heterogeneity, **known)
 
 
-def _null_region(trace: Trace, log: Log, test: Test, study: models.Standardised) -> NullRegion:
-    key, effect, place = (
-        f"{test.name}.null_region",
-        test.effect,
-        test.extras["null_region.lower"].place,
-    )
+def _estimates(trace: Trace, log: Log) -> dict[str, Estimate]:
+    """Return every quantity. Those that are tested or drawn in a forest plot come in full."""
+    quantities = trace.plan.quantities
+    shown = {test.effect for test in trace.plan.tests.values()}
+    for key, quantity in quantities.items():
+        if quantity.kind is QuantityKind.COMBINED:
+            shown |= {key, *quantity.terms}
+    return {key: _estimate(trace, log, x, key in shown) for key, x in quantities.items()}
+
+
+def _null_region(trace: Trace, log: Log, test: Test, study: OneStudy) -> NullRegion:
+    key, place = f"{test.name}.null_region", test.extras["null_region.lower"].place
     lower, upper = log.cite(f"{key}.lower"), log.cite(f"{key}.upper")
     conclusion = intervals.CONCLUSIONS[trace.conclusion(test)[0]]
-    span = f"[{{{key}.lower}}, {{{key}.upper}}]"
-    how = f"[{{{effect}.lower}}, {{{effect}.upper}}] against {span}"
+    interval, span = (f"[{slot(f'{x}.lower')}, {slot(f'{x}.upper')}]" for x in (test.effect, key))
+    how = f"{interval} against {span}"
     log.words(f"{key}.conclusion", conclusion, how, place, "Dienes (2014), Figure 2")
     low, high = sorted((lower / study.unit, upper / study.unit))
-    value = None
-    if low <= 0 <= high and max(-low, high) < 1e6:
-        value = intervals.log_bf_outside(study.z, study.df or math.inf, study.h1, low, high)
-    if value is None or (value < 0 and trace.rests_on_disagreement(test)[0]):
+    log_bf = None
+    if low <= 0 <= high and max(-low, high) < limits.DISTANCE:
+        log_bf = intervals.log_bf_outside(study.z, study.df or math.inf, study.h1, low, high)
+    if log_bf is None or (log_bf < 0 and trace.rests_on_disagreement(test)[0]):
         return NullRegion(lower, upper, conclusion, None, None)
-    how = f"ln of posterior over prior odds outside {span}, under the H1 of {{{test.name}.bf}}"
-    log.words(f"{key}.log_bf", value, how, place, "Dienes (2014), footnote 11")
-    bf = log.words(f"{key}.bf", bf_from_log(value), f"exp({{{key}.log_bf}})", place)
-    return NullRegion(lower, upper, conclusion, bf, value)
+    own = slot(f"{test.name}.bf")
+    how = f"ln of posterior over prior odds outside {span}, under the H1 of {own}"
+    log.words(f"{key}.log_bf", log_bf, how, place, "Dienes (2014), footnote 11")
+    bf = log.exponential(f"{key}.bf", f"{key}.log_bf", place)
+    return NullRegion(lower, upper, conclusion, bf, log_bf)
+
+
+def _plausible(log: Log, test: Test, region: Region) -> Plausible | None:
+    if "plausible.low" not in test.extras:
+        return None
+    low, high = log.cite(f"{test.name}.plausible.low"), log.cite(f"{test.name}.plausible.high")
+    if not 0 <= low <= high:
+        return None
+    return Plausible(low, high, covered=region.low <= low and high <= region.high)
 
 
 def _in_depth(trace: Trace, log: Log, test: Test, result: TestResult) -> TestResult:
-    """What only the main analysis reports."""
+    """Return the result with what only the main analysis reports."""
     key = test.name
     also = [
-        models.weighed(trace, log, test, (rule,), trace.also(test, rule), f"{key}.also.{index}")
+        explain_decision(trace, log, test, (rule,), trace.also(test, rule), f"{key}.also.{index}")
         for index, rule in enumerate(test.also)
     ]
     result = result._replace(also=also)
     if result.rule is None or result.log_bf is None:
         return result
-    rule = test.rules[result.rule]
-    study = models.standardised(trace, test, rule)
-    if "null_region.lower" in test.extras:
+    rule, region = test.rules[result.rule], result.region
+    study = OneStudy.of(trace, test, rule)
+    if test.has_null_region:
         result = result._replace(null_region=_null_region(trace, log, test, study))
-    if result.region is None:
+    if region is None:
         return result
-    found = result.region
     if study.h1.start and not study.h1.flat:
-        alone = models.region(log, test, rule, study, f"{key}.scale_region")
+        alone = robustness.robustness_region(log, test, rule, study, key, scale_alone=True)
         result = result._replace(scale_region=alone)
-    if "plausible.low" in test.extras:
-        low, high = log.cite(f"{key}.plausible.low"), log.cite(f"{key}.plausible.high")
-        if 0 <= low <= high:
-            result = result._replace(
-                plausible=Plausible(low, high, found.low <= low and high <= found.high)
-            )
-    start, bands = models.bands(log, test, study, trace.rests_on_disagreement(test)[0])
-    return result._replace(bands_from=start, bands=bands, curves=models.drawn(study, found))
+    plausible = _plausible(log, test, region)
+    start, bands = robustness.bands(log, test, study, trace.rests_on_disagreement(test)[0])
+    curves = robustness.curves_to_draw(study, region)
+    return result._replace(plausible=plausible, bands_from=start, bands=bands, curves=curves)
 
 
-def _test(trace: Trace, log: Log, test: Test, blocked: str | None) -> TestResult:
+def _passed_over(trace: Trace, log: Log, test: Test) -> list[str]:
+    """Return why each rule before the one that was used, if there are several, couldn't be."""
+    decision = trace.tests[test.name]
+    if len(test.rules) == 1:
+        return []
+    tried = test.rules
+    if decision.status[0] != Status.NO_RULE:
+        tried = test.rules[: max(int(decision.rule[0]), 0)]
+    return [why_unusable(trace, log, test, rule) for rule in tried]
+
+
+def _test(trace: Trace, log: Log, test: Test, why_blocked: str | None) -> TestResult:
     key, decision = test.name, trace.tests[test.name]
-    threshold = {side: log.cite(f"{key}.threshold.{side}") for side in ("above", "below")}
+    above, below = log.cite(f"{key}.threshold.above"), log.cite(f"{key}.threshold.below")
     result = TestResult(
-        test.hypothesis, test.role, test.effect, test.predict, test.likelihood, threshold, "not-run"
+        hypothesis=test.hypothesis,
+        role=test.role,
+        effect=test.effect,
+        predict=test.predict,
+        likelihood=test.stated_likelihood.name,
+        threshold=Thresholds(above=above, below=below),
+        verdict=Verdict.NOT_RUN,
     )
-    if blocked:
-        log.words(f"{key}.verdict", "not-run", "its data are lacking", test.place)
-        return result._replace(reason=blocked)
-    chosen = int(decision.rule[0])
-    tried = test.rules if decision.status[0] == Status.NO_RULE else test.rules[: max(chosen, 0)]
-    passed_over = [models.why_unusable(trace, log, test, x) for x in tried if len(test.rules) > 1]
-    found = models.weighed(trace, log, test, test.rules, decision, key)
+    if why_blocked:
+        log.words(f"{key}.verdict", Verdict.NOT_RUN, "its data are lacking", test.place)
+        return result._replace(reason=why_blocked)
+    passed_over, chosen = _passed_over(trace, log, test), int(decision.rule[0])
+    finding = explain_decision(trace, log, test, test.rules, decision, key)
     result = result._replace(
-        **found._asdict(),
+        **finding._asdict(),
         opposite=bool(trace.opposite(test)[0]),
         rule=chosen if chosen >= 0 else None,
         passed_over=passed_over,
-        passed=found.verdict == test.passes_if if test.role == "check" else None,
+        passed=finding.verdict is test.passes_if if test.role is Role.CHECK else None,
     )
-    if found.log_bf is None:
+    if finding.log_bf is None:
         return result
     largest = log.cite(f"{key}.largest") if "largest" in test.extras else math.nan
+    inverse = bf_from_log(-finding.log_bf)
     return result._replace(
-        bf01=log.words(f"{key}.bf01", bf_from_log(-found.log_bf), f"1 / {{{key}.bf}}", test.place),
-        h0=test.h0 and models.parameters(log, test.h0, test.h0.key),
+        bf01=log.words(f"{key}.bf01", inverse, f"1 / {slot(f'{key}.bf')}", test.place),
+        h0=resolved_model(log, test.h0, test.h0.key) if test.h0 else None,
         largest=largest if largest > 0 else None,
     )
 
@@ -128,38 +153,34 @@ def _with_voided(plan: Plan, tests: Mapping[str, TestResult]) -> dict[str, TestR
     voided: dict[str, list[str]] = {key: [] for key in plan.tests}
     for key, check in plan.tests.items():
         result = tests[key]
-        if result.passed is False and result.verdict != "not-run":
+        if result.passed is False and result.verdict is not Verdict.NOT_RUN:
             spared = run_on_failure(plan.tests, key, result.verdict)
             for other in set(check.covers) - spared - {key}:
-                if tests[other].verdict != "not-run":
+                if tests[other].verdict is not Verdict.NOT_RUN:
                     voided[other].append(key)
     return {key: tests[key]._replace(voided_by=voided[key]) for key in plan.tests}
 
 
+def _mediation(trace: Trace, log: Log, key: str, mediation: Mediation) -> MediationResult:
+    conclusion = MEDIATIONS[trace.mediation(mediation)[0]]
+    how = ", ".join(f"{path} path {slot(f'{x}.verdict')}" for path, x in mediation.paths.items())
+    log.words(f"{key}.conclusion", conclusion, how, mediation.place, "Dienes (2019), p. 373")
+    return MediationResult(conclusion, mediation.paths)
+
+
 def explain(trace: Trace, log: Log, blocked: Mapping[str, str], in_depth: bool) -> Analysis:
-    plan = trace.plan
-    shown = {test.effect for test in plan.tests.values()}
-    shown |= {
-        x for q in plan.quantities.values() if q.kind == "combined" for x in (q.name, *q.terms)
-    }
-    quantities = {
-        key: _estimate(trace, log, quantity, key in shown)
-        for key, quantity in plan.quantities.items()
-    }
+    """Return the analysis of the one study in a trace. `blocked` says why some tests aren't run."""
+    plan, quantities = trace.plan, _estimates(trace, log)
     tests, notices = {}, []
     for key in plan.sequence:
         test = plan.tests[key]
         tests[key] = result = _test(trace, log, test, blocked.get(key))
-        if in_depth and result.verdict != "not-run":
+        if in_depth and result.verdict is not Verdict.NOT_RUN:
             tests[key] = _in_depth(trace, log, test, result)
         if in_depth and result.rule is not None and result.log_bf is not None:
             about = cautions.about_rule(trace, test, test.rules[result.rule])
             notices += [Notice(message, test.place.brief, key) for message in about]
-    mediations = {}
-    for key, mediation in plan.mediations.items():
-        conclusion = MEDIATIONS[trace.mediation(mediation)[0]]
-        how = ", ".join(f"{role} path {{{x}.verdict}}" for role, x in mediation.paths.items())
-        log.words(f"{key}.conclusion", conclusion, how, mediation.place, "Dienes (2019), p. 373")
-        mediations[key] = MediationResult(conclusion, mediation.paths)
-    notices += cautions.about_study(trace, tests) if in_depth else ()
+    mediations = {key: _mediation(trace, log, key, x) for key, x in plan.mediations.items()}
+    if in_depth:
+        notices += cautions.about_study(trace, tests)
     return Analysis(quantities, _with_voided(plan, tests), mediations, notices)

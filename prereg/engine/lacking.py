@@ -3,11 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from prereg.base.errors import Problem, listing, quoted
+from prereg.data.summaries.blanks import blank_lines
 from prereg.data.summaries.forms import precision_forms
-from prereg.data.summaries.observations import Observations, blank_lines
+from prereg.data.summaries.observations import Observations
+from prereg.engine.blueprint import Blueprint
 from prereg.engine.decide import Status, Trace
-from prereg.engine.estimates import Layout
-from prereg.plan.model import Plan, Test
+from prereg.plan.hypotheses.test import Test
+from prereg.plan.plan import Plan
+from prereg.plan.quantities.quantity import Precision, QuantityKind
 
 
 def _owner(key: str) -> str:
@@ -29,7 +32,8 @@ def _quantities_used(plan: Plan, tests: Iterable[Test]) -> set[str]:
 def _gap(plan: Plan, observations: Observations, key: str) -> Problem:
     owner, _, field = key.partition(".")
     quantity, entry = plan.quantities[owner], observations.entries.get(owner)
-    message = f"the analysis needs {f'the {field} of ' if field else ''}{quoted(owner)}."
+    needed = f"the {field} of {quoted(owner)}" if field else quoted(owner)
+    message = f"the analysis needs {needed}."
     remedy = f"Add {quoted(field)}."
     if field == "se":
         remedy = precision_forms(quantity)
@@ -40,9 +44,10 @@ def _gap(plan: Plan, observations: Observations, key: str) -> Problem:
         )
     elif field == "sd":
         remedy = 'Give "mean", "sd" and "n".'
-    if quantity.kind != "observed" and quantity.precision != "given":
+    if quantity.kind is not QuantityKind.OBSERVED and quantity.precision is not Precision.GIVEN:
         entry = None
-        remedy = f"As the plan defines it, it has none. {remedy * (quantity.kind == 'known')}"
+        advice = remedy if quantity.kind is QuantityKind.KNOWN else ""
+        remedy = f"As the plan defines it, it has none. {advice}"
     return Problem(entry.start if entry else quantity.place, message, remedy.strip())
 
 
@@ -56,7 +61,7 @@ def problems(
 
     `failures` say why a quantity wasn't measured. Those in `reported` have their errors already.
     """
-    plan, layout = trace.plan, trace.layout
+    plan, blueprint = trace.plan, trace.blueprint
     skipped = [
         x for x in plan.tests.values() if trace.tests[x.name].status[0] == Status.NOT_REQUIRED
     ]
@@ -65,7 +70,10 @@ def problems(
     wanted = [
         key for key, x in plan.quantities.items() if key not in spared and not x.roots & spared
     ]
-    keys = {*layout.lacking(wanted), *(key for test in run for key in layout.test_lacks(test))}
+    keys = {
+        *blueprint.lacking(wanted),
+        *(key for test in run for key in blueprint.test_lacks(test)),
+    }
     owners = set(map(_owner, keys)) - set(reported)
     form = {
         x: line for x, line in blank_lines(plan).items() if x in plan.quantities and x in owners
@@ -96,13 +104,13 @@ def _flaw_of(plan: Plan, test: Test) -> Problem | None:
     return next((flaw.problem for flaw in plan.flaws if flaw.owner in owners), None)
 
 
-def reasons(layout: Layout, excuse: str) -> dict[str, str]:
+def reasons(blueprint: Blueprint, excuse: str) -> dict[str, str]:
     """Return why each test that can't be run can't, for an analysis that mustn't stop."""
-    plan, found = layout.plan, {}
+    plan, found = blueprint.plan, {}
     for key, test in plan.tests.items():
         if flaw := _flaw_of(plan, test):
             found[key] = f"It can't be run as written: {flaw.message}"
-        elif keys := layout.test_lacks(test):
+        elif keys := blueprint.test_lacks(test):
             needs = listing(_in_words(plan, keys))
             found[key] = f"It needs {needs}, which the data don't give. {excuse}".strip()
     return found

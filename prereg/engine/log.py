@@ -3,15 +3,20 @@
 import math
 import re
 
-import numpy as np
-
+from prereg.base.arrays import single
 from prereg.base.errors import Place
+from prereg.evidence.verdicts import bf_from_log
 from prereg.formula.labels import Labels
-from prereg.formula.sheet import Sheet, Step
+from prereg.formula.sheet import Sheet, Step, WordedStep
 from prereg.formula.show import numeral, show
-from prereg.results.found import Derivation
+from prereg.results.analysis import Derivation
 
 _SLOT = re.compile(r"\{([^{}]+)\}")
+
+
+def slot(key: str) -> str:
+    """Return the text that stands for a key's value, in the words of a step."""
+    return "{" + key + "}"
 
 
 class Log:
@@ -22,10 +27,10 @@ class Log:
         self._ids: dict[str, str] = {}
 
     def _value(self, key: str) -> float | str:
-        value = self.sheet[key]
+        value = self.sheet.lookup(key)
         if isinstance(value, Labels):
-            return value.levels[int(np.ravel(value.codes)[0])]
-        return value if isinstance(value, str) else float(np.asarray(value).item())
+            return str(value.levels[value.codes.item()])
+        return single(value)
 
     def _text(self, key: str) -> str:
         value = self._value(key)
@@ -33,25 +38,30 @@ class Log:
             return f'"{value}"'
         return "(no value)" if math.isnan(value) else numeral(value)
 
-    def _enter(self, step: Step) -> None:
-        if isinstance(step.formula, str):
-            kind, uses = "computed", step.uses
-            formula = _SLOT.sub(lambda m: m[1] if m[1] in uses else m[0], step.formula)
-            filled = _SLOT.sub(lambda m: self._text(m[1]) if m[1] in uses else m[0], step.formula)
+    def _enter(self, step: Step | WordedStep) -> None:
+        if isinstance(step, WordedStep):
+            kind = "computed"
+            formula = _SLOT.sub(lambda match: match[1], step.words)
+            filled = _SLOT.sub(lambda match: self._text(match[1]), step.words)
         else:
             kind = "given" if step.formula.op == "number" else "formula"
             formula, filled = show(step.formula), show(step.formula, self._text)
-        self._ids[step.gives] = own = f"d{len(self.entries) + 1}"
-        inputs = [self._ids[key] for key in step.inputs() if key in self._ids]
-        value, gives = self._value(step.gives), self.prefix + step.gives
-        self.entries.append(
-            Derivation(
-                own, gives, kind, formula, filled, value, inputs, step.place.brief, step.basis
-            )
+        self._ids[step.gives] = f"d{len(self.entries) + 1}"
+        entry = Derivation(
+            id=self._ids[step.gives],
+            gives=self.prefix + step.gives,
+            kind=kind,
+            formula=formula,
+            substituted=filled,
+            value=self._value(step.gives),
+            inputs=[self._ids[key] for key in step.inputs() if key in self._ids],
+            source=step.place.brief,
+            basis=step.basis,
         )
+        self.entries.append(entry)
 
     def cite(self, key: str) -> float:
-        """A number on the sheet, now entered in the log with all that it rests on."""
+        """Return a number on the sheet, having entered it in the log with all that it rests on."""
         for each in self.sheet.chain(key, self._ids):
             if each in self.sheet.steps:
                 self._enter(self.sheet.steps[each])
@@ -59,14 +69,22 @@ class Log:
         return math.nan if isinstance(value, str) else value
 
     def formula(self, step: Step) -> float:
-        self.sheet.add(step)
+        """Return the value of one more step, having entered it in the log."""
+        self.sheet.steps[step.gives] = step
         return self.cite(step.gives)
 
     def words(self, key: str, value: float | str, how: str, place: Place, basis: str = "") -> float:
-        """Enters a result that no formula gives. `how` has {key} for each of its inputs."""
+        """Enter a result that no formula gives, and return it. `how` has a slot for each input."""
         uses = tuple(dict.fromkeys(_SLOT.findall(how)))
-        self.sheet.steps[key] = Step(key, how, place, basis, uses)
-        # Rules have read these two as the engine left them, so the log shows the same.
-        if not key.endswith(".verdict") or key not in self.sheet.values:
+        self.sheet.steps[key] = WordedStep(key, how, place, basis, uses)
+        if not isinstance(value, str):
             self.sheet.values[key] = value
+        # Rules have read a test's verdict as the engine left it, so the log shows the same.
+        elif not key.endswith(".verdict") or key not in self.sheet.values:
+            self.sheet.values[key] = Labels.of(value)
         return self.cite(key)
+
+    def exponential(self, key: str, log_key: str, place: Place) -> float:
+        """Enter and return e to the power of a logarithm that is in the log already."""
+        value = bf_from_log(single(self.sheet[log_key]))
+        return self.words(key, value, f"exp({slot(log_key)})", place)

@@ -8,7 +8,7 @@ from prereg.data.summaries.agreement import Rounding
 from prereg.data.summaries.forms import STATISTICS, Summary
 from prereg.engine.decide import Status, Trace
 from prereg.evidence.verdicts import VERDICTS
-from prereg.results.found import Notice
+from prereg.results.notices import Notice
 
 
 def _corners(summary: Summary, rounding: Rounding) -> dict[str, Floats]:
@@ -30,7 +30,7 @@ def cautions(trace: Trace, summaries: list[Summary], rounding: Rounding) -> list
     if not rough:
         return []
     nudges = {key: x for summary in rough for key, x in _corners(summary, rounding).items()}
-    rounded = Trace(trace.layout, trace.layout.sheet(nudges=nudges), 4, trace.blocked)
+    rounded = Trace(trace.blueprint, trace.blueprint.sheet(nudges=nudges), 4, trace.blocked)
     notices = []
     for key, test in trace.plan.tests.items():
         own, others = trace.tests[key], rounded.tests[key]

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from prereg.engine.decide import Trace
 from prereg.engine.stopping import finished
-from prereg.plan.model import Quantity, Sampling
 from prereg.plan.people import People, Sample, Split
-from prereg.results.found import SamplingResult
+from prereg.plan.plan import Sampling
+from prereg.plan.quantities.quantity import Precision, Quantity
+from prereg.results.analysis import SamplingFlag, SamplingResult
 
 # Two measures of the same people differ in n only by what is missing.
 _ALIKE = 0.8
@@ -22,14 +23,16 @@ class Total(NamedTuple):
 
 
 def _figure(trace: Trace, key: str) -> float | None:
-    return float(trace.sheet[key]) if key in trace.layout else None
+    return float(trace.sheet[key]) if key in trace.blueprint else None
 
 
 def _paired(trace: Trace) -> dict[str, bool]:
     """Return whether the terms of each quantity with a given SE share their people, if known."""
     quantities, found = trace.plan.quantities, {}
-    summed = {term for x in quantities.values() if x.precision == "propagated" for term in x.terms}
-    for key in (key for key, x in quantities.items() if x.precision == "given"):
+    summed = {
+        term for x in quantities.values() if x.precision is Precision.PROPAGATED for term in x.terms
+    }
+    for key in (key for key, x in quantities.items() if x.precision is Precision.GIVEN):
         df = _figure(trace, f"{key}.df")
         sizes = [n for root in quantities[key].roots if (n := _figure(trace, f"{root}.n"))]
         if df is not None and sizes:
@@ -95,7 +98,11 @@ class _Counter:
         for effect in self.effects:
             splits = list(dict.fromkeys(map(self.people.split_of, self.people.behind(effect.name))))
             found = [(split, self._split_size(split, sizes)) for split in splits]
-            if effect.precision == "given" and splits[1:] and (own := self._own_size(effect)):
+            if (
+                effect.precision is Precision.GIVEN
+                and splits[1:]
+                and (own := self._own_size(effect))
+            ):
                 found = [(sum(splits, ()), own)]
             if any(n is None and split[1:] for split, n in found):
                 return None
@@ -137,9 +144,9 @@ def sampling_result(trace: Trace, sampling: Sampling, total: float | None) -> Sa
         return SamplingResult(None, None, None, None, waiting)
     least, most, flag = min(sizes), max(sizes), None
     if least < sampling.minimum:
-        flag = "below-minimum"
+        flag = SamplingFlag.BELOW_MINIMUM
     elif most > sampling.maximum:
-        flag = "past-maximum"
+        flag = SamplingFlag.PAST_MAXIMUM
     elif waiting and most < sampling.maximum:
-        flag = "stopped-early"
+        flag = SamplingFlag.STOPPED_EARLY
     return SamplingResult(flag is None, least, most, flag, waiting)

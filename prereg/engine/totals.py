@@ -6,7 +6,7 @@ from prereg.data.answers import Answers
 from prereg.data.summaries.observations import Observations
 from prereg.engine.decide import Trace
 from prereg.engine.sample_size import Total, count_in_total, sampling_result
-from prereg.results.found import SamplingResult
+from prereg.results.analysis import SamplingResult
 
 
 def _question(counted: Total, observations: Observations) -> Problem:

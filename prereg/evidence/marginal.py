@@ -8,27 +8,28 @@ their precisions is: the common factor integrates to another t.
 import math
 
 import numpy as np
-from scipy import special
 
-from prereg.evidence import mixture
+from prereg.base.arrays import Values, absolute, anywhere, everywhere, take
+from prereg.evidence import mixture, special
 from prereg.evidence.densities import (
     HALF_LOG_2PI,
     NORMAL_DF,
-    Real,
-    anywhere,
     log_cdf,
     log_gamma_constant,
     log_mean_pdf,
     log_pdf,
     log_t_constant,
 )
-from prereg.evidence.shape import Shape, take
+from prereg.evidence.shape import Shape
 
 
 def _two_normals(
-    z: Real, centre: Real, noise: Real, scale: Real, cut: bool, log_weight: Real
-) -> tuple[Real, Real]:
-    """The density of z when SDs `noise` and `scale` add, times the posterior above zero if cut."""
+    z: Values, centre: Values, noise: Values, scale: Values, cut: bool, log_weight: Values
+) -> tuple[Values, Values]:
+    """Return the density of z when SDs `noise` and `scale` add, as an exponent and a factor.
+
+    If `cut`, it is multiplied by the posterior share above zero.
+    """
     inverse = 1 / (noise * noise + scale * scale)
     exponent = inverse * (-0.5 * (z - centre) ** 2)
     exponent += log_weight
@@ -39,14 +40,14 @@ def _two_normals(
             x = x + centre / scale * noise
         x = x * factor
         if anywhere(x < -30):
-            exponent += special.log_ndtr(x)
+            exponent += special.normal_log_cdf(x)
         else:
-            factor = factor * special.ndtr(x)
+            factor = factor * special.normal_cdf(x)
     return exponent, factor
 
 
-def _mixed(u: Real, df: Real) -> tuple[Real, Real]:
-    """The SD at log precision u, and ln of its gamma weight but for a constant."""
+def _mixed(u: Values, df: Values) -> tuple[Values, Values]:
+    """Return the SD at log precision u, and ln of its gamma weight but for a constant."""
     sd = np.exp(-0.5 * u)
     # expm1 is slow, and its extra digits matter only when a huge df multiplies them.
     excess = np.expm1(u) if anywhere(df > 1e5) else 1 / (sd * sd) - 1
@@ -54,20 +55,22 @@ def _mixed(u: Real, df: Real) -> tuple[Real, Real]:
 
 
 def _t_likelihood(
-    u: Real, z: Real, df: Real, centre: Real, scale: Real, cut: bool
-) -> tuple[Real, Real]:
+    u: Values, z: Values, df: Values, centre: Values, scale: Values, cut: bool
+) -> tuple[Values, Values]:
     noise, weight = _mixed(u, df)
     return _two_normals(z, centre, noise, scale, cut, weight)
 
 
-def _t_model(u: Real, z: Real, df: Real, centre: Real, scale: Real, cut: bool) -> tuple[Real, Real]:
+def _t_model(
+    u: Values, z: Values, df: Values, centre: Values, scale: Values, cut: bool
+) -> tuple[Values, Values]:
     stretch, weight = _mixed(u, df)
     return _two_normals(z, centre, 1.0, scale * stretch, cut, weight)
 
 
 def _two_ts(
-    u: Real, z: Real, df: Real, centre: Real, scale: Real, model_df: Real, cut: bool
-) -> tuple[Real, Real]:
+    u: Values, z: Values, df: Values, centre: Values, scale: Values, model_df: Values, cut: bool
+) -> tuple[Values, Values]:
     both = df + model_df
     log_rate = np.log1p(model_df / both * np.expm1(u))
     rate = both * np.exp(log_rate)
@@ -81,21 +84,28 @@ def _two_ts(
     return exponent, total**-0.5
 
 
-def log_overlap(z: Real, df: Real, bell: Shape) -> Real:
-    """ln of the integral of bell times likelihood: above zero if cut, and not renormalised."""
+def _distance(z: Values, bell: Shape) -> Values:
+    """Return how far the estimate or the cut is from the bell's centre, whichever is further."""
+    distance = absolute(z - bell.start)
+    if bell.cut and anywhere(bell.start < 0):
+        return np.maximum(distance, -np.minimum(z, bell.start))
+    return distance
+
+
+def log_overlap(z: Values, df: Values | None, bell: Shape) -> Values:
+    """Return ln of the integral of bell times likelihood: above zero if cut, not renormalised."""
     centre, scale, model_df, cut, _ = bell
-    if df is None and model_df is None:
-        exponent, factor = _two_normals(z, centre, 1.0, scale, cut, -HALF_LOG_2PI)
-        return exponent + np.log(factor)
-    distance = abs(z - centre)
-    if cut and anywhere(centre < 0):
-        distance = np.maximum(distance, -np.minimum(z, centre))
     if model_df is None:
+        if df is None:
+            exponent, factor = _two_normals(z, centre, 1.0, scale, cut, -HALF_LOG_2PI)
+            return exponent + np.log(factor)
+        distance = _distance(z, bell)
         nodes = mixture.window(df, distance, scale)
         if anywhere(distance > 100):
             nodes = mixture.narrowed(nodes, df, distance / scale, np.minimum(z, 0) * cut)
         area = mixture.integrate(_t_likelihood, nodes, z, df, centre, scale, cut)
         return area + log_gamma_constant(0.5 * df) - HALF_LOG_2PI
+    distance = _distance(z, bell)
     own = mixture.window(model_df, distance / scale, 1 / scale)
     constant = log_gamma_constant(0.5 * model_df)
     if df is None:
@@ -111,28 +121,32 @@ def log_overlap(z: Real, df: Real, bell: Shape) -> Real:
     return area + constant + log_t_constant(both)
 
 
-def _log_marginal(z: Real, df: Real, model: Shape) -> Real:
+def _log_marginal(z: Values, df: Values | None, model: Shape) -> Values:
     if model.flat:
         return log_mean_pdf(model.start - z, model.width, df)
     area = log_overlap(z, df, model)
     if not model.cut:
         return area
-    return area - model.log_kept() if anywhere(model.start != 0) else area + math.log(2)
+    if anywhere(model.start != 0):
+        return area - model.log_kept()
+    return area + math.log(2)
 
 
-def log_bf(z: Real, df: Real, h1: Shape, h0: Shape | None = None) -> Real:
-    """ln B10. Arguments are floats or one-dimensional arrays; H0 defaults to the point zero."""
+def log_bf(z: Values, df: Values | None, h1: Shape, h0: Shape | None = None) -> Values:
+    """Return ln B10. Arguments are floats or flat arrays. H0 defaults to the point zero."""
     if df is not None and anywhere(normal := df > NORMAL_DF):
-        if np.all(normal):
+        if everywhere(normal):
             return log_bf(z + np.zeros_like(df), None, h1, h0)
-        result = np.empty(normal.shape)
-        for rows in (normal, ~normal):
-            result[rows] = log_bf(take(z, rows), df[rows], h1.take(rows), h0 and h0.take(rows))
+        result = np.empty(np.shape(normal))
+        for rows in (np.flatnonzero(normal), np.flatnonzero(df <= NORMAL_DF)):
+            result[rows] = log_bf(
+                take(z, rows), take(df, rows), h1.take(rows), h0 and h0.take(rows)
+            )
         return result
     null = log_pdf(z, df) if h0 is None else _log_marginal(z, df, h0)
     return _log_marginal(z, df, h1) - null
 
 
-def log_likelihood(miss: Real, df: Real) -> Real:
-    """ln of the likelihood, `miss` standard errors from the estimate. df may be infinite."""
+def log_likelihood(miss: Values, df: Values | None) -> Values:
+    """Return ln of the likelihood, `miss` SEs from the estimate. df may be infinite."""
     return log_pdf(miss, None if df is None else np.minimum(df, 1e30))

@@ -5,34 +5,36 @@ step gives the same relative error (about 1e-10) for every effect, and only the 
 on the data.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from prereg.evidence.densities import Real
-from prereg.evidence.shape import take
+from prereg.base.arrays import Floats, Integers, Values, take
 
 # Takes the nodes and the parameters. Gives (exponent, factor): the integrand is factor e^exponent.
-Integrand = Callable[..., tuple[Real, Real]]
+Integrand = Callable[..., tuple[Values, Values]]
 
 _TAIL = 21.0  # the range ends where the integrand has fallen by e^21
 _BLOCK = 16_384  # values worked on at once, to stay in the processor's cache
 
 
 class Window(NamedTuple):
-    low: Real
-    high: Real
-    step: Real
+    """The range of log precisions to sum over, and the step between them."""
+
+    low: Values
+    high: Values
+    step: Values
 
 
-def _left_tail(shape: Real) -> Real:
+def _left_tail(shape: Values) -> Values:
+    """Return how far below its peak a log-gamma density has fallen by e^_TAIL."""
     fall = _TAIL / shape
     return fall + 1 - np.exp(-fall - (2 * fall) ** 0.5)
 
 
-def window(df: Real, distance: Real, width: Real) -> Window:
-    """The log precisions that matter for a unit t, `distance` from a model `width` wide."""
+def window(df: Values, distance: Values, width: Values) -> Window:
+    """Return the log precisions that matter for a unit t, `distance` from a model `width` wide."""
     a = 0.5 * df
     spread = distance * distance
     low = np.maximum(
@@ -44,8 +46,8 @@ def window(df: Real, distance: Real, width: Real) -> Window:
     return Window(low, high, 0.82 / (a + 3.6) ** 0.5)
 
 
-def narrowed(nodes: Window, df: Real, widths: Real, gap: Real) -> Window:
-    """Cuts the range where a wide model covers the estimate, `widths` of its SDs away.
+def narrowed(nodes: Window, df: Values, widths: Values, gap: Values) -> Window:
+    """Return a shorter range, where a wide model covers an estimate `widths` of its SDs away.
 
     `gap` is the estimate's distance from the model's support.
     """
@@ -54,16 +56,19 @@ def narrowed(nodes: Window, df: Real, widths: Real, gap: Real) -> Window:
     return nodes._replace(low=np.maximum(nodes.low, low))
 
 
-def _log_sum(exponent: Real, factor: Real) -> Real:
+def _log_sum(exponents: Values, factor: Values) -> Values:
+    """Return ln of the sum of factor e^exponent over the nodes. It overwrites `exponents`."""
+    exponent = np.asarray(exponents)
     peak = np.maximum.reduce(exponent)
     exponent -= peak
     terms = np.exp(exponent, out=exponent)
     terms *= factor
-    return peak + np.log(np.add.reduce(terms))
+    total: Values = peak + np.log(np.add.reduce(terms))
+    return total
 
 
-def integrate(integrand: Integrand, nodes: Window, *parameters: Any) -> Real:
-    """ln of the integral. Arguments are floats or one-dimensional arrays of one length.
+def integrate(integrand: Integrand, nodes: Window, *parameters: Values) -> Values:
+    """Return ln of the integral. Arguments are floats or one-dimensional arrays of one length.
 
     `nodes.low` is an array whenever any parameter is.
     """
@@ -75,18 +80,25 @@ def integrate(integrand: Integrand, nodes: Window, *parameters: Any) -> Real:
     if count.size * count.max(initial=0) <= _BLOCK:
         u = high - step * np.arange(float(int(count.max(initial=1))))[:, None]
         return _log_sum(*integrand(u, *parameters)) + np.log(step)
+    return _in_blocks(integrand, nodes, count, parameters) + np.log(step)
+
+
+def _in_blocks(
+    integrand: Integrand, nodes: Window, count: Floats, parameters: Sequence[Values]
+) -> Floats:
+    """Return ln of the sum over each row's `count` nodes, for many rows."""
     # Once a block this large is freed, glibc stops returning each smaller one to the system.
     np.empty(2_000_000)
     # Rows that need about as many nodes go together, so that few are wasted.
     # Short integers sort by radix, which is several times faster.
-    count = count.astype(np.int16 if count.max() < 2**15 else np.int64)
-    order = np.argsort(-count, kind="stable")
+    counts: Integers = count.astype(np.int16 if count.max() < 2**15 else np.int64)
+    order = np.argsort(-counts, kind="stable")
     result = np.empty(count.size)
     start = 0
     while start < count.size:
-        most = int(count[order[start]])
+        most = int(counts[order[start]])
         rows = order[start : start + max(1, _BLOCK // most)]
-        u = take(high, rows) - take(step, rows) * np.arange(float(most))[:, None]
+        u = take(nodes.high, rows) - take(nodes.step, rows) * np.arange(float(most))[:, None]
         result[rows] = _log_sum(*integrand(u, *(take(value, rows) for value in parameters)))
         start += rows.size
-    return result + np.log(step)
+    return result

@@ -1,86 +1,75 @@
 """The models of an effect, as users write them. Parameters may be arrays."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from prereg.base import limits
+from prereg.base.arrays import Values, anywhere
 from prereg.base.errors import ArgumentError
-from prereg.evidence.densities import Real, anywhere
+from prereg.evidence.arguments import checked, checked_df
 from prereg.evidence.shape import Shape
 
-# Each distribution's parameters, in the order that its notation lists them.
-PARAMETERS = {
-    "half-normal": ("sd",),
-    "half-cauchy": ("scale",),
-    "uniform": ("lower", "upper"),
-    "normal": ("mean", "sd"),
-    "cauchy": ("location", "scale"),
-    "t": ("location", "scale", "df"),
-}
+Parameters = Mapping[str, Values]
 
 
-def shape_of(distribution: str, values: Mapping[str, Real], truncate: bool = False) -> Shape:
-    match distribution:
-        case "half-normal":
-            return Shape(0.0, values["sd"], None, True)
-        case "half-cauchy":
-            return Shape(0.0, values["scale"], 1.0, True)
-        case "uniform":
-            return Shape(values["lower"], values["upper"] - values["lower"], flat=True)
-        case "normal":
-            return Shape(values["mean"], values["sd"], None, truncate)
-    df = 1.0 if distribution == "cauchy" else np.minimum(values["df"], 1e7)
-    return Shape(values["location"], values["scale"], df, truncate)
-
-
-def checked(
-    name: str, value: object, above: float = -limits.MAGNITUDE, most: float = limits.MAGNITUDE
-) -> Real:
-    """A float, or an array of them, within (above, most]."""
-    number: Real
-    try:
-        number = float(value) if isinstance(value, int | float) else np.asarray(value, float)[()]
-    except (TypeError, ValueError, OverflowError):
-        raise ArgumentError(f"{name} must be a number or an array of numbers.") from None
-    if isinstance(number, float):
-        if above < number <= most:
-            return number
-        wrong = number
-    else:
-        fine = (number > above) & (number <= most)
-        if fine.all():
-            return number
-        wrong = number[~fine][0]
-    bound = "finite" if wrong > above or above < -1 else f"above {above:g}"
-    raise ArgumentError(f"{name} must be {bound}, and {wrong:g} was given.")
-
-
-def checked_df(df: object, name: str = "df") -> Real:
-    return checked(name, df, math.nextafter(limits.SMALLEST_DF, 0), math.inf)
+def _checked_parameter(name: str, value: object) -> Values:
+    if name == "df":
+        return checked_df(value, "the model's df")
+    if name in ("sd", "scale"):
+        return checked(name, value, 0)
+    return checked(name, value)
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
 class Model:
-    """A probability distribution over the size of an effect."""
+    """A probability distribution over the size of an effect.
+
+    A plan calls it `distribution`. Its notation is its `symbol`, then `parameter_names` in order.
+    """
 
     distribution: ClassVar[str]
-    parameters: Mapping[str, Real]
+    symbol: ClassVar[str]
+    parameter_names: ClassVar[tuple[str, ...]]
+    is_half: ClassVar[bool] = False
+    is_flat: ClassVar[bool] = False
+
+    parameters: Parameters
     truncate: bool
     shape: Shape
 
-    def _set(self, truncate: bool = False, **given: object) -> None:
-        values = {
-            name: checked_df(value, "the model's df")
-            if name == "df"
-            else checked(name, value, 0 if name in ("sd", "scale") else -limits.MAGNITUDE)
-            for name, value in given.items()
-        }
+    @staticmethod
+    def shape_of(values: Parameters, truncate: bool) -> Shape:
+        """Return the shape that these parameters give, without checking them."""
+        raise NotImplementedError
+
+    @classmethod
+    def of(cls, values: Mapping[str, object], truncate: bool = False) -> Self:
+        """Return the model with these parameters, by their names."""
+        model = cls.__new__(cls)
+        model._set(truncate, **values)
+        return model
+
+    @classmethod
+    def can_be_truncated(cls) -> bool:
+        """Return whether it is a whole bell, which has tails on both sides of zero."""
+        return not (cls.is_half or cls.is_flat)
+
+    @classmethod
+    def varied(cls, is_centred: bool) -> str:
+        """Return the parameter in whose units a robustness region is given."""
+        if cls.is_flat:
+            return "limit"
+        if is_centred and not cls.is_half:
+            return cls.parameter_names[1]
+        return cls.parameter_names[0]
+
+    def _set(self, truncate: bool = False, /, **given: object) -> None:
+        values = {name: _checked_parameter(name, value) for name, value in given.items()}
         try:
-            shape = shape_of(self.distribution, values, truncate)
+            shape = self.shape_of(values, truncate)
         except ValueError:
             raise ArgumentError("lower and upper have shapes that don't broadcast.") from None
         if shape.flat and anywhere(shape.width <= 0):
@@ -89,63 +78,106 @@ class Model:
 
     def __repr__(self) -> str:
         shown = [f"{name}={value}" for name, value in self.parameters.items()]
-        return f"{type(self).__name__}({', '.join(shown + ['truncate=True'] * self.truncate)})"
+        if self.truncate:
+            shown.append("truncate=True")
+        return f"{type(self).__name__}({', '.join(shown)})"
 
 
 class HalfNormal(Model):
     """Positive effects, smaller ones likelier. `sd` is the rough size expected."""
 
-    distribution = "half-normal"
+    distribution, symbol, parameter_names = "half-normal", "HN", ("sd",)
+    is_half = True
 
-    def __init__(self, sd: Real) -> None:
+    def __init__(self, sd: ArrayLike) -> None:
         self._set(sd=sd)
+
+    @staticmethod
+    def shape_of(values: Parameters, truncate: bool) -> Shape:
+        """Return a normal on zero, cut there."""
+        return Shape(0.0, values["sd"], None, cut=True)
 
 
 class HalfCauchy(Model):
     """Positive effects, mostly small beside the maximum of about 7 scales."""
 
-    distribution = "half-cauchy"
+    distribution, symbol, parameter_names = "half-cauchy", "HC", ("scale",)
+    is_half = True
 
-    def __init__(self, scale: Real) -> None:
+    def __init__(self, scale: ArrayLike) -> None:
         self._set(scale=scale)
+
+    @staticmethod
+    def shape_of(values: Parameters, truncate: bool) -> Shape:
+        """Return a t with 1 df on zero, cut there."""
+        return Shape(0.0, values["scale"], 1.0, cut=True)
 
 
 class Uniform(Model):
     """Every effect between two limits, equally."""
 
-    distribution = "uniform"
+    distribution, symbol, parameter_names = "uniform", "U", ("lower", "upper")
+    is_flat = True
 
-    def __init__(self, lower: Real = 0.0, upper: Real = None) -> None:
+    def __init__(self, lower: ArrayLike = 0.0, upper: ArrayLike | None = None) -> None:
         self._set(lower=lower, upper=upper)
+
+    @staticmethod
+    def shape_of(values: Parameters, truncate: bool) -> Shape:
+        """Return a flat shape between the limits."""
+        return Shape(values["lower"], values["upper"] - values["lower"], flat=True)
 
 
 class Normal(Model):
     """`truncate` cuts the model at zero and keeps the side that its centre is on."""
 
-    distribution = "normal"
+    distribution, symbol, parameter_names = "normal", "N", ("mean", "sd")
 
-    def __init__(self, mean: Real = 0.0, sd: Real = None, truncate: bool = False) -> None:
+    def __init__(
+        self, mean: ArrayLike = 0.0, sd: ArrayLike | None = None, truncate: bool = False
+    ) -> None:
         self._set(truncate, mean=mean, sd=sd)
+
+    @staticmethod
+    def shape_of(values: Parameters, truncate: bool) -> Shape:
+        """Return a normal."""
+        return Shape(values["mean"], values["sd"], None, truncate)
 
 
 class Cauchy(Model):
     """A bell with heavy tails. `truncate` is as for Normal."""
 
-    distribution = "cauchy"
+    distribution, symbol, parameter_names = "cauchy", "C", ("location", "scale")
 
-    def __init__(self, location: Real = 0.0, scale: Real = None, truncate: bool = False) -> None:
+    def __init__(
+        self, location: ArrayLike = 0.0, scale: ArrayLike | None = None, truncate: bool = False
+    ) -> None:
         self._set(truncate, location=location, scale=scale)
+
+    @staticmethod
+    def shape_of(values: Parameters, truncate: bool) -> Shape:
+        """Return a t with 1 df."""
+        return Shape(values["location"], values["scale"], 1.0, truncate)
 
 
 class StudentT(Model):
     """Between the Cauchy (df 1) and the normal. `truncate` is as for Normal."""
 
-    distribution = "t"
+    distribution, symbol, parameter_names = "t", "t", ("location", "scale", "df")
 
     def __init__(
-        self, location: Real = 0.0, scale: Real = None, df: Real = None, truncate: bool = False
+        self,
+        location: ArrayLike = 0.0,
+        scale: ArrayLike | None = None,
+        df: ArrayLike | None = None,
+        truncate: bool = False,
     ) -> None:
         self._set(truncate, location=location, scale=scale, df=df)
+
+    @staticmethod
+    def shape_of(values: Parameters, truncate: bool) -> Shape:
+        """Return a t. Past ten million df it is a normal, to every digit that is reported."""
+        return Shape(values["location"], values["scale"], np.minimum(values["df"], 1e7), truncate)
 
 
 MODELS = {model.distribution: model for model in Model.__subclasses__()}

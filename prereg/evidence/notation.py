@@ -1,74 +1,88 @@
-"""Reads the field's notation for a model: HN(0, 56), N(50, 14), U[0, 20] and so on."""
+"""The field's notation for a model: HN(0, 56), N(50, 14), U[0, 20] and so on."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from prereg.base.errors import ArgumentError, quoted
 from prereg.base.numerals import read_number, straighten
-from prereg.evidence.models import MODELS, PARAMETERS, Model
+from prereg.evidence.models import MODELS, HalfNormal, Model
 
-SYMBOLS = {
-    "half-normal": "HN",
-    "half-cauchy": "HC",
-    "uniform": "U",
-    "normal": "N",
-    "cauchy": "C",
-    "t": "t",
+_SPELLINGS: dict[str, type[Model]] = {
+    "h": HalfNormal,
+    **{model.symbol.lower(): model for model in MODELS.values()},
+    **{model.distribution.replace("-", ""): model for model in MODELS.values()},
 }
-_NAMES = {"h": "half-normal"} | {
-    spelling: name
-    for name, symbol in SYMBOLS.items()
-    for spelling in (symbol.lower(), name.replace("-", ""))
-}
-_FORM = re.compile(r"(?:bf?_?)?([a-z]+)(\+?)[(\[]([^()\[\]]*)[)\]]")
+_FORM = re.compile(r"(?:bf?_?)?(?P<symbol>[a-z]+)(?P<plus>\+?)[(\[](?P<inside>[^()\[\]]*)[)\]]")
+# The hyphen of "half-normal", and any space that doesn't stand between two digits.
+_NO_MEANING = re.compile(r"(?<=half)-|(?<![\d.]) +| +(?![\d.])")
+_LONGEST = 200
 _REMEDY = (
     "Write HN(0, sd), N(mean, sd), U[lower, upper], HC(0, scale), C(location, scale) or "
     "t(location, scale, df)."
 )
 
 
-def split_notation(text: str) -> tuple[str, dict[str, str], bool]:
-    """The distribution, its parameters as written, and whether it is truncated, as in N+(5, 2)."""
-    squeezed = re.sub(r"(?<=half)-|(?<![\d.]) +| +(?![\d.])", "", straighten(text[:200]).lower())
-    match = _FORM.fullmatch(squeezed)
-    if not match or match[1] not in _NAMES or len(text) > 200:
+class Written(NamedTuple):
+    """A model as it was typed, with the digits of each parameter."""
+
+    model: type[Model]
+    parameters: dict[str, str]
+    truncate: bool
+
+
+def split_notation(text: str) -> Written:
+    """Return the parts of a notation. A + means truncated, as in N+(5, 2)."""
+    match = _FORM.fullmatch(_NO_MEANING.sub("", straighten(text[:_LONGEST]).lower()))
+    if not match or match["symbol"] not in _SPELLINGS or len(text) > _LONGEST:
         raise ArgumentError(f"{quoted(text)} is not a model of H1. {_REMEDY}")
-    distribution = _NAMES[match[1]]
-    parts = match[3].replace(",", ".").split(";") if ";" in match[3] else match[3].split(",")
-    names = PARAMETERS[distribution]
-    if distribution.startswith("half"):
+    model, inside = _SPELLINGS[match["symbol"]], match["inside"]
+    parts = inside.replace(",", ".").split(";") if ";" in inside else inside.split(",")
+    if model.is_half:
         if len(parts) != 2 or read_number(parts[0]) != 0:
             raise ArgumentError(
                 f"{quoted(text)} needs a mode of 0 and a scale, with a decimal point. {_REMEDY}"
             )
         parts = parts[1:]
+    names = model.parameter_names
     if len(parts) != len(names) or any(read_number(part) is None for part in parts):
         raise ArgumentError(
             f"{quoted(text)} needs {len(names)} plain numbers, with decimal points. {_REMEDY}"
         )
-    truncate = bool(match[2]) and distribution in ("normal", "cauchy", "t")
-    return distribution, dict(zip(names, parts, strict=True)), truncate
+    truncate = bool(match["plus"]) and model.can_be_truncated()
+    return Written(model, dict(zip(names, parts, strict=True)), truncate)
 
 
 def parse_notation(text: str) -> Model:
-    distribution, written, truncate = split_notation(text)
-    values = {name: read_number(part) for name, part in written.items()}
+    """Return the model that a notation stands for, or raise ArgumentError."""
+    model, parameters, truncate = split_notation(text)
     try:
-        return MODELS[distribution](**values, **({"truncate": True} if truncate else {}))
+        return model.of({name: read_number(part) for name, part in parameters.items()}, truncate)
     except ArgumentError as error:
-        hint = " To predict a negative effect, reverse the estimate's sign."
-        raise ArgumentError(
-            f"in {quoted(text)}, {error}" + hint * distribution.startswith("half")
-        ) from None
+        message = f"in {quoted(text)}, {error}"
+        if model.is_half:
+            message += " To predict a negative effect, reverse the estimate's sign."
+        raise ArgumentError(message) from None
 
 
-def notation_parts(model: Mapping[str, Any]) -> tuple[str, list[str | None], str]:
-    """The opening, the parameters (None for a half model's 0) and the closing of HN(0, 56)."""
-    distribution = model["distribution"]
-    if distribution == "jzs":
-        return "JZS(", ["scale"], ")"
-    opening, closing = "[]" if distribution == "uniform" else "()"
-    symbol = SYMBOLS[distribution] + "+" * model.get("truncate", False)
-    zero: list[str | None] = [None] * distribution.startswith("half")
-    return symbol + opening, [*zero, *PARAMETERS[distribution]], closing
+class Notation(NamedTuple):
+    """HN(0, 56) without its figures. A parameter of None is a half model's 0."""
+
+    opening: str
+    parameters: Sequence[str | None]
+    closing: str
+
+    def filled(self, figure: Callable[[str], str]) -> str:
+        """Return the notation, with the text that `figure` gives for each parameter's name."""
+        figures = [figure(name) if name else "0" for name in self.parameters]
+        return self.opening + ", ".join(figures) + self.closing
+
+
+def notation_of(model: type[Model], truncate: bool) -> Notation:
+    """Return how a kind of model is written."""
+    if model.is_flat:
+        return Notation(f"{model.symbol}[", model.parameter_names, "]")
+    if model.is_half:
+        return Notation(f"{model.symbol}(", [None, *model.parameter_names], ")")
+    plus = "+" if truncate else ""
+    return Notation(f"{model.symbol}{plus}(", model.parameter_names, ")")

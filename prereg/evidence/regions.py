@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prereg.base.arrays import Floats, Integers, Selection, Values, absolute, take
 from prereg.evidence import roots
-from prereg.evidence.densities import Real, log_difference
+from prereg.evidence.densities import log_difference
 from prereg.evidence.marginal import log_bf, log_likelihood
-from prereg.evidence.models import PARAMETERS
-from prereg.evidence.shape import MOSTLY, Shape, take
+from prereg.evidence.shape import MOSTLY, Shape
 from prereg.evidence.verdicts import Threshold
 
 # The scan, in ln(size): close where B turns, and far apart where it follows a power law.
@@ -26,52 +26,65 @@ class Family(NamedTuple):
     """
 
     model: Shape
-    fixed: Real
-    moving: Real
-    base: Real
-    unit: Real
+    fixed: Values
+    moving: Values
+    base: Values
+    unit: Values
 
-    def at(self, k: Real, rows: Real = slice(None)) -> Shape:
+    def at(self, k: Values, rows: Selection = slice(None)) -> Shape:
+        """Return the models of these rows, each k times as large as the registered one."""
         _, width, df, cut, flat = self.model
         start = take(self.fixed, rows) + k * take(self.moving, rows)
         return Shape(start, k * take(width, rows), take(df, rows), cut, flat)
 
+    def take(self, rows: Selection) -> "Family":
+        """Return the families of some rows."""
+        return Family(self.model.take(rows), *(take(values, rows) for values in self[1:]))
+
 
 def family(model: Shape, scale_alone: bool = False) -> Family:
-    """A zero-centred bell varies its scale, and a uniform that starts at or above zero its far
+    """Return the models that a region ranges over.
+
+    A zero-centred bell varies its scale, and a uniform that starts at or above zero its far
     limit. Any other model is stretched about the null, unless `scale_alone` holds its centre.
     """
     start, width = model.start, model.width
     if model.flat:
         stretched = start < 0
-        moving = start * stretched
+        moving = np.where(stretched, start, 0.0)[()]
         return Family(model, start - moving, moving, start - moving, width + moving)
     if scale_alone:
         return Family(model, start, 0.0, 0.0, width)
-    return Family(model, 0.0, start, 0.0, abs(start) + width * (start == 0))
+    return Family(model, 0.0, start, 0.0, absolute(start) + width * (start == 0))
 
 
-def _scan(z: Real, models: Family) -> Real:
-    """ln k for each row: the registered model, a grid, and the model that sits on the estimate."""
+def _scan(z: Floats, models: Family) -> Floats:
+    """Return ln k for each row: the registered model, a grid, and the one on the estimate."""
     reach = np.log(np.maximum(np.maximum(np.abs(z), np.abs(z - models.fixed)), 1))[:, None]
     extent = np.maximum(np.abs(models.moving), models.model.width) + np.zeros_like(z)
     with np.errstate(all="ignore"):
         aim = np.log(np.abs((z - models.fixed) / models.unit))
     shift = np.log(extent)[:, None]
     close = (2 * reach + 5) * _CLOSE - reach - 2.5
-    x = np.hstack([_BELOW - reach, close, _ABOVE + reach, shift, aim[:, None] + shift]) - shift
+    x: Floats = (
+        np.hstack([_BELOW - reach, close, _ABOVE + reach, shift, aim[:, None] + shift]) - shift
+    )
     x[:, -1] = np.clip(x[:, -1], x[:, 1], x[:, -4]) + 1e-7
     x.sort(axis=1)
     return x
 
 
-def _log_stretches(z: Real, df: Real, models: Family, above: Real, below: Real) -> Real:
-    def f(x: Real, rows: Real) -> Real:
+def _log_stretches(
+    z: Floats, df: Values | None, models: Family, above: Floats, below: Floats
+) -> Floats:
+    """Return the least and greatest ln k, around 0, at which ln B stays in its verdict's band."""
+
+    def f(x: Floats, rows: Integers) -> Values:
         return log_bf(z[rows], take(df, rows), models.at(np.exp(x), rows))
 
     each = np.arange(z.size)
     x = _scan(z, models)
-    y = f(x.ravel(), each.repeat(x.shape[1])).reshape(x.shape)
+    y = np.reshape(f(x.ravel(), each.repeat(x.shape[1])), x.shape)
     own = y[each, np.abs(x).argmin(axis=1)]
     floor = np.where(own > above, above, np.where(own < below, -np.inf, below))
     ceiling = np.where(own > above, np.inf, np.where(own < below, below, above))
@@ -79,7 +92,7 @@ def _log_stretches(z: Real, df: Real, models: Family, above: Real, below: Real) 
 
     outside = (y < floor[:, None]) | (y > ceiling[:, None])
     left, right = outside & (x < 0), outside & (x > 0)
-    low_rows, high_rows = left.any(axis=1).nonzero()[0], right.any(axis=1).nonzero()[0]
+    low_rows, high_rows = np.flatnonzero(left.any(axis=1)), np.flatnonzero(right.any(axis=1))
     last = x.shape[1] - 1
     low_out, high_out = last - left[low_rows, ::-1].argmax(axis=1), right[high_rows].argmax(axis=1)
     rows = np.concatenate([low_rows, high_rows])
@@ -100,19 +113,19 @@ def _log_stretches(z: Real, df: Real, models: Family, above: Real, below: Real) 
     return np.array([low, high])
 
 
-def log_distinct(models: Family, h0: Shape, size: int) -> Real:
+def log_distinct(models: Family, h0: Shape, size: int) -> Floats:
     """Return the least and greatest ln k, around 0, at which H1 isn't mostly inside H0.
 
     If the registered model itself is, there is no verdict for a region to hold, and so no bound.
     """
 
-    def inside(x: Real, rows: Real) -> Real:
+    def inside(x: Floats, rows: Integers) -> Values:
         return models.at(np.exp(x), rows).share_inside(h0.take(rows))
 
     each = np.arange(size)
     x = np.tile(_FAR_AND_NEAR, (size, 1))
     with np.errstate(all="ignore"):
-        y = inside(x.ravel(), each.repeat(x.shape[1])).reshape(x.shape)
+        y = np.reshape(inside(x.ravel(), each.repeat(x.shape[1])), x.shape)
     barred = (y > MOSTLY) & ~(y[:, _FAR_AND_NEAR == 0] > MOSTLY)
     bounds = np.array([np.full(size, -np.inf), np.full(size, np.inf)])
     for bound, inwards in zip(bounds, (1, -1), strict=True):
@@ -125,27 +138,22 @@ def log_distinct(models: Family, h0: Shape, size: int) -> Real:
 
 
 def log_limits(
-    z: Real, df: Real, models: Family, threshold: Threshold, h0: Shape | None = None
-) -> Real:
-    """ln of the two limits, in standard errors. `z` is an array with a value for each row."""
+    z: Floats, df: Values | None, models: Family, threshold: Threshold, h0: Shape | None = None
+) -> Floats:
+    """Return ln of the lower limits and ln of the upper limits, in SEs, for each z."""
     # Another H0 divides B by a constant, which is the same as moving the thresholds.
     shift = np.zeros(z.size) + (0.0 if h0 is None else log_bf(z, df, h0))
     above, below = threshold.logs
     parts = [np.empty((2, 0))]
     for start in range(0, z.size, _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        some = Family(models.model.take(rows), *(take(value, rows) for value in models[1:]))
+        some = models.take(rows)
         own = _log_stretches(
             z[rows], take(df, rows), some, above + shift[rows], below + shift[rows]
         )
         if h0 is not None:
-            own = np.clip(own, *log_distinct(some, h0.take(rows), own.shape[1]))
+            least, most = log_distinct(some, h0.take(rows), own.shape[1])
+            own = np.clip(own, least, most)
         parts.append(own)
     with np.errstate(divide="ignore"):
         return np.logaddexp(np.log(models.base), np.hstack(parts) + np.log(models.unit))
-
-
-def varied(distribution: str, centred: bool) -> str:
-    """The parameter in whose units a region is given."""
-    names = PARAMETERS[distribution]
-    return "limit" if distribution == "uniform" else names[1 if len(names) > 1 and centred else 0]

@@ -4,24 +4,26 @@ from collections.abc import Callable
 
 import numpy as np
 
-from prereg.evidence.densities import Real
+from prereg.base.arrays import Floats, Integers, Values
 
 # Takes points and, for each, the number of the curve to evaluate there.
-Curves = Callable[[Real, Real], Real]
+Functions = Callable[[Floats, Integers], Values]
+
+_FRACTIONS = np.linspace(0, 1, 13)
 
 
-def crossing(f: Curves, rows: Real, level: Real, ends: Real, values: Real) -> Real:
-    """The root of f = level between each pair of `ends`, by the Anderson-Björck secant."""
+def crossing(f: Functions, rows: Integers, level: Floats, ends: Floats, values: Floats) -> Floats:
+    """Return the root of f = level between each pair of `ends`, by the Anderson-Björck secant."""
     (a, b), (fa, fb) = ends, values - level
     roots = np.empty(len(rows))
-    open_ = np.arange(len(rows))
+    unsolved = np.arange(len(rows))
     for turn in range(120):
-        if not open_.size:
+        if not unsolved.size:
             break
         # Halving now and then ends the search even on a cliff, where secants crawl.
         x = (a + b) / 2 if turn > 8 and turn % 2 else b - fb * (b - a) / (fb - fa)
         fx = f(x, rows) - level
-        roots[open_] = x
+        roots[unsolved] = x
         same = (fx > 0) == (fb > 0)
         shrink = 1 - fx / np.where(fb == 0, 1, fb)
         fa = np.where(same, fa * np.where(shrink > 0, shrink, 0.5), fb)
@@ -29,14 +31,14 @@ def crossing(f: Curves, rows: Real, level: Real, ends: Real, values: Real) -> Re
         going = (np.abs(fx * (x - b)) > 1e-10 * np.abs(fx - fb)) & (np.abs(x - a) > 1e-10)
         b, fb = x, fx
         if not going.all():
-            open_, rows, level, a, b, fa, fb = (
-                column[going] for column in (open_, rows, level, a, b, fa, fb)
+            unsolved, rows, level, a, b, fa, fb = (
+                column[going] for column in (unsolved, rows, level, a, b, fa, fb)
             )
     return roots
 
 
-def expose_peaks(f: Curves, x: Real, y: Real, floor: Real, ceiling: Real) -> None:
-    """Moves grid points onto peaks and troughs that may leave a band between two points.
+def expose_peaks(f: Functions, x: Floats, y: Floats, floor: Floats, ceiling: Floats) -> None:
+    """Move grid points onto peaks and troughs that may leave a band between two points.
 
     `x` and `y` hold one curve a row, and are changed in place.
     """
@@ -48,12 +50,11 @@ def expose_peaks(f: Curves, x: Real, y: Real, floor: Real, ceiling: Real) -> Non
     sign = np.sign(y[rows, points] - y[rows, points - 1])
     level = np.where(sign > 0, ceiling[rows], floor[rows])
     left, right = x[rows, points - 1], x[rows, points + 1]
-    fractions = np.linspace(0, 1, 13) if rows.size else None
     for _ in range(14):
         if not rows.size:
             return
-        grid = left[:, None] + (right - left)[:, None] * fractions
-        values = f(grid.ravel(), rows.repeat(13)).reshape(grid.shape)
+        grid = left[:, None] + (right - left)[:, None] * _FRACTIONS
+        values = np.reshape(f(grid.ravel(), rows.repeat(_FRACTIONS.size)), grid.shape)
         excess = sign[:, None] * (values - level[:, None])
         each, best = np.arange(rows.size), excess[:, 1:-1].argmax(axis=1) + 1
         top = excess[each, best]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from prereg.base import limits
-from prereg.evidence.densities import Real, anywhere, log_cdf, log_pdf
+from prereg.base.arrays import Mask, Selection, Values, absolute, anywhere, single, take
+from prereg.evidence.densities import log_cdf, log_pdf
 
 # H1 and H0 make nearly the same claim if more than this share of H1 lies inside H0.
 MOSTLY = 0.5
@@ -18,77 +19,84 @@ class Shape(NamedTuple):
     if that is None. `cut` keeps the part above zero and renormalises it.
     """
 
-    start: Real
-    width: Real
-    df: Real = None
+    start: Values
+    width: Values
+    df: Values | None = None
     cut: bool = False
     flat: bool = False
 
-    def over(self, unit: Real) -> "Shape":
+    def over(self, unit: Values) -> "Shape":
+        """Return the model measured in another unit, such as the SE."""
         return Shape(self.start / unit, self.width / unit, self.df, self.cut, self.flat)
 
-    def take(self, rows: Real) -> "Shape":
-        start, width, df = (take(value, rows) for value in self[:3])
+    def take(self, rows: Selection) -> "Shape":
+        """Return the models of some rows."""
+        start, width, df = take(self.start, rows), take(self.width, rows), take(self.df, rows)
         return Shape(start, width, df, self.cut, self.flat)
 
-    def mirrored(self) -> "Shape":
-        """The reflection about zero of a model that isn't cut."""
-        return self._replace(start=-self.start - self.width if self.flat else -self.start)
+    def single(self) -> "Shape":
+        """Return the model of one study, with floats in place of arrays."""
+        df = None if self.df is None else single(self.df)
+        return Shape(single(self.start), single(self.width), df, self.cut, self.flat)
 
-    def log_kept(self) -> Real:
-        """ln of the share of the bell that the cut keeps."""
+    def mirrored(self) -> "Shape":
+        """Return the reflection about zero of a model that isn't cut."""
+        if self.flat:
+            return self._replace(start=-self.start - self.width)
+        return self._replace(start=-self.start)
+
+    def log_kept(self) -> Values:
+        """Return ln of the share of the bell that the cut keeps."""
         return log_cdf(self.start / self.width, self.df) if self.cut else 0.0
 
-    def log_density(self, effect: Real) -> Real:
+    def log_density(self, effect: Values) -> Values:
+        """Return ln of the model's density at an effect."""
         x = (effect - self.start) / self.width
         if self.flat:
             return np.where((x >= 0) & (x <= 1), -np.log(self.width), -np.inf)
-        bell = log_pdf(x, self.df) - np.log(self.width) - self.log_kept()
+        bell: Values = log_pdf(x, self.df) - np.log(self.width) - self.log_kept()
         return np.where(effect < 0, -np.inf, bell) if self.cut else bell
 
-    def share_above(self, effect: Real) -> Real:
+    def share_above(self, effect: Values) -> Values:
+        """Return the share of the model that lies above an effect."""
         if self.flat:
             return np.clip((self.start + self.width - effect) / self.width, 0, 1)
         edge = np.maximum(effect, 0) if self.cut else effect
         return np.exp(log_cdf((self.start - edge) / self.width, self.df) - self.log_kept())
 
-    def share_inside(self, other: "Shape") -> Real:
+    def share_inside(self, other: "Shape") -> Values:
         """Return the share of this model that lies in the bulk of another."""
         low, high = other.bulk()
         return self.share_above(low) - self.share_above(high)
 
-    def bulk(self) -> tuple[Real, Real]:
-        """The rough least and greatest effect: 2 SDs, or 7 Cauchy scales (Dienes 2019, Box 1)."""
+    def bulk(self) -> tuple[Values, Values]:
+        """Return the rough least and greatest effect: 2 SDs or 7 Cauchy scales (Dienes 2019)."""
         if self.flat:
             return self.start, self.start + self.width
         reach = self.width * (2 if self.df is None else 2 + 5 / self.df)
-        low = self.start - reach
-        return np.maximum(low, 0) if self.cut else low, self.start + reach
+        low, high = self.start - reach, self.start + reach
+        if self.cut:
+            low = np.maximum(low, 0)
+        return low, high
 
-    def computable(self, z: Real) -> Real:
-        """Whether an estimate and this model, both in standard errors, are within the limits."""
+    def computable(self, z: Values) -> Mask:
+        """Return whether an estimate and this model, both in SEs, are within the limits."""
         reach = limits.SCALE_RATIO if self.flat else limits.DISTANCE + 100 * self.width
         return (
-            (abs(z) <= limits.DISTANCE)
-            & (abs(self.start) <= reach)
+            (absolute(z) <= limits.DISTANCE)
+            & (absolute(self.start) <= reach)
             & (self.width >= 1 / limits.SCALE_RATIO)
             & (self.width <= limits.SCALE_RATIO)
         )
 
 
-def take(value: Real, rows: Real) -> Real:
-    """Selects rows of an array. One value stands for every row."""
-    return value[rows] if isinstance(value, np.ndarray) and value.ndim else value
-
-
-def facing_right(h1: Shape, h0: Shape | None) -> tuple[Real, Shape, Shape | None]:
-    """Mirrors both models where H1 lies left of zero. Gives the sign for the estimate too."""
-    left = h1.start + h1.width <= 0 if h1.flat else h1.start < 0
-    if not anywhere(left):
+def facing_right(h1: Shape, h0: Shape | None) -> tuple[Values, Shape, Shape | None]:
+    """Return the sign for the estimate and both models, mirrored where H1 lies left of zero."""
+    is_left = h1.start + h1.width <= 0 if h1.flat else h1.start < 0
+    if not anywhere(is_left):
         return 1, h1, h0
 
     def turned(model: Shape) -> Shape:
-        start: Real = np.where(left, model.mirrored().start, model.start)
-        return model._replace(start=start[()])
+        return model._replace(start=np.where(is_left, model.mirrored().start, model.start)[()])
 
-    return 1 - 2 * left, turned(h1), h0 and turned(h0)
+    return 1.0 - 2.0 * is_left, turned(h1), h0 and turned(h0)

@@ -1,13 +1,12 @@
 """Columns that aren't plain numbers: text, and numbers that have text among them or on them."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from prereg.base.arrays import Bools, Floats, Integers
+from prereg.base.arrays import Bools, Floats, Integers, Mask, Selection, Values
 from prereg.base.numerals import read_number
-from prereg.evidence.densities import Real
 
 
 class Labels(NamedTuple):
@@ -16,20 +15,30 @@ class Labels(NamedTuple):
     codes: Integers
     levels: tuple[str, ...]
 
-    def mapped(self, values: Sequence[object], missing: object) -> Real:
-        """Return an array with `values[i]` wherever the level is i."""
-        return np.array([*values, missing])[self.codes]
+    @classmethod
+    def of(cls, text: str) -> "Labels":
+        """Return one text that stands for every row."""
+        return cls(np.array(0), (text,))
+
+    def mapped(self, numbers: Sequence[float | None]) -> Floats:
+        """Return `numbers[i]` wherever the level is i, and NaN for None or a missing level."""
+        return np.array([*numbers, None], float)[self.codes]
+
+    def take(self, rows: Selection) -> "Labels":
+        """Return some rows."""
+        return Labels(self.codes[rows], self.levels)
 
     def among(self, wanted: Collection[str]) -> Bools:
+        """Return the rows that have one of these levels."""
         return np.array([*(level in wanted for level in self.levels), False])[self.codes]
 
     def as_numbers(self) -> "Floats | Labels":
         """Return the numbers that the levels spell, or the labels again if one isn't a number."""
         numbers = [read_number(level) for level in self.levels]
-        return self if None in numbers else self.mapped(numbers, np.nan)
+        return self if None in numbers else self.mapped(numbers)
 
     def renamed(self, names: Sequence[str | None]) -> "Labels":
-        """Give each level a new name, merging those that match. None makes a level missing."""
+        """Return the labels under new names, merging those that match. None means missing."""
         index = {new: i for i, new in enumerate(dict.fromkeys(n for n in names if n is not None))}
         if len(index) == len(names):
             return Labels(self.codes, tuple(index))
@@ -50,7 +59,16 @@ class Mixed(NamedTuple):
 
     @property
     def only_text(self) -> Bools:
+        """The rows that have text and no number."""
         return np.isnan(self.numbers) & (self.text.codes >= 0)
+
+
+# Numbers or truths, for one row or for each.
+Numbers: TypeAlias = Values | Mask
+# Whatever a formula can come to.
+Value: TypeAlias = Numbers | Labels | Mixed
+# A value for each row of a table.
+Column: TypeAlias = Floats | Labels | Mixed
 
 
 def label_of(value: float) -> str:
@@ -58,7 +76,7 @@ def label_of(value: float) -> str:
     return f"{value + 0.0:.15g}"
 
 
-def as_mixed(value: Real) -> Mixed:
+def as_mixed(value: Numbers | Mixed) -> Mixed:
     """Return a column of numbers as one that could hold text."""
     if isinstance(value, Mixed):
         return value
@@ -80,7 +98,7 @@ def _number_labels(numbers: Floats) -> Labels:
     return Labels(codes, tuple(names)).renamed(names)
 
 
-def as_labels(value: Real, sought: Collection[str] = ()) -> Labels:
+def as_labels(value: Value, sought: Collection[str] = ()) -> Labels:
     """Return any column as text. A labelled code is its label, unless only the code is `sought`."""
     if isinstance(value, Labels):
         return value
@@ -92,7 +110,7 @@ def as_labels(value: Real, sought: Collection[str] = ()) -> Labels:
     return Labels(np.where(by_code, codes, texts), levels)
 
 
-def aligned(columns: Sequence[Real]) -> tuple[list[Integers], tuple[str, ...]]:
+def aligned(columns: Sequence[Value]) -> tuple[list[Integers], tuple[str, ...]]:
     """Return the codes of several columns against one list of levels, and that list."""
     labels = [as_labels(column) for column in columns]
     levels = tuple(dict.fromkeys(level for each in labels for level in each.levels))

@@ -7,10 +7,13 @@ from typing import NamedTuple
 from prereg.base import limits
 from prereg.base.errors import PreregError, quoted
 from prereg.base.numerals import read_number, straighten
-from prereg.formula.tree import POWER, Expr, name, number
+from prereg.formula.tree import POWER, Expr, Op, name, number
 
 KEYWORDS = frozenset({"if", "else", "and", "or", "not", "in"})
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_INFIX: dict[str, Op] = {op: op for op in POWER if op not in ("not", "negate", "compare")}
+_INFIX |= dict.fromkeys(_COMPARISONS, "compare")
+_OPTIONS: dict[str, Op] = {"where": "where", "by": "by"}
 _SPELLINGS = {"×": "*", "·": "*", "÷": "/", "**": "^", "≤": "<=", "≥": ">=", "≠": "!="}
 _TOKEN = re.compile(
     r"""\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
@@ -34,6 +37,8 @@ _REMEDIES = {
 
 
 class FormulaError(PreregError):
+    """A fault in a formula. `message` goes on from "the formula ...", with no full stop."""
+
     def __init__(self, message: str, remedy: str) -> None:
         super().__init__(message)
         self.message, self.remedy = message, remedy
@@ -52,14 +57,17 @@ class _Token(NamedTuple):
 
 
 class _Parser:
+    """Parses by how tightly operators bind. `tokens` are reversed, so the next is the last."""
+
     def __init__(self, text: str) -> None:
         self.tokens = [_Token("end", "")]
         for match in reversed(list(_TOKEN.finditer(straighten(text).strip()))):
             kind = str(match.lastgroup)
             word = match[kind]
-            keyword = kind == "word" and word.lower() in KEYWORDS
-            word = word.lower() if keyword else _SPELLINGS.get(word, word)
-            self.tokens.append(_Token("sign" if keyword else kind, word))
+            if kind == "word" and word.lower() in KEYWORDS:
+                self.tokens.append(_Token("sign", word.lower()))
+            else:
+                self.tokens.append(_Token(kind, _SPELLINGS.get(word, word)))
 
     def accept(self, sign: str) -> bool:
         found = self.tokens[-1] == ("sign", sign)
@@ -79,19 +87,23 @@ class _Parser:
             raise self.unexpected(_JOINED if spaced else f'Add the missing "{sign}".')
 
     def expression(self, least: int, depth: int) -> Expr:
+        """Return the longest formula ahead whose operators bind tighter than `least`."""
         left = self.operand(depth)
         while True:
             kind, sign = self.tokens[-1]
             negated = kind == "sign" and sign == "not" and self.tokens[-2].text == "in"
-            op = "in" if negated else "compare" if sign in _COMPARISONS else sign
-            if kind != "sign" or op == "not" or POWER.get(op, 0) <= least:
+            op = _INFIX.get("in" if negated else sign)
+            if kind != "sign" or op is None or POWER[op] <= least:
                 return left
             depth += 1
-            del self.tokens[-2 if negated else -1 :]
-            left = self.infix(op, sign, left, depth)
-            left = Expr("not", (left,)) if negated else left
+            self.tokens.pop()
+            if negated:
+                self.tokens.pop()
+                left = Expr("not", (self.infix(op, sign, left, depth),))
+            else:
+                left = self.infix(op, sign, left, depth)
 
-    def infix(self, op: str, sign: str, left: Expr, depth: int) -> Expr:
+    def infix(self, op: Op, sign: str, left: Expr, depth: int) -> Expr:
         # A power groups from the right, and its exponent may start with a minus.
         right = self.expression(POWER["*"] if op == "^" else POWER[op], depth)
         if op == "if":
@@ -103,7 +115,7 @@ class _Parser:
         while self.tokens[-1].text in _COMPARISONS:
             signs.append(self.tokens.pop().text)
             sides.append(self.expression(POWER[op], depth))
-        return Expr(op, tuple(sides), tuple(signs))
+        return Expr(op, tuple(sides), signs=tuple(signs))
 
     def operand(self, depth: int) -> Expr:
         _check_depth(depth)
@@ -114,7 +126,7 @@ class _Parser:
             return self.expression(POWER["negate"], depth)
         if self.accept("-"):
             inner = self.expression(POWER["negate"], depth)
-            return number(-inner.value) if inner.op == "number" else Expr("negate", (inner,))
+            return number(-inner.number) if inner.op == "number" else Expr("negate", (inner,))
         if self.accept("("):
             inner = self.expression(0, depth)
             self.expect(")")
@@ -125,7 +137,7 @@ class _Parser:
             raise self.unexpected("A number, a name or an opening bracket belongs here.")
         kind, text = self.tokens.pop()
         if kind == "text":
-            return Expr("text", (), text[1:-1])
+            return Expr("text", word=text[1:-1])
         if kind == "word":
             return Expr("call", self.items(")", depth), text) if self.accept("(") else name(text)
         value = read_number(text)
@@ -138,8 +150,8 @@ class _Parser:
         while not self.accept(close):
             if items and not self.accept(","):
                 self.expect(close)
-            keyword = self.tokens[-1].text
-            if close == ")" and keyword in ("where", "by") and self.tokens[-2].text == "=":
+            keyword = _OPTIONS.get(self.tokens[-1].text)
+            if close == ")" and keyword and self.tokens[-2].text == "=":
                 del self.tokens[-2:]
                 value = self.expression(0, depth)
                 spread = keyword == "by" and value.op == "list"
@@ -157,6 +169,7 @@ def _height(tree: Expr) -> int:
 
 
 def parse(text: str) -> Expr:
+    """Return the tree of a formula, or raise FormulaError."""
     if len(text) > limits.FORMULA_LENGTH:
         raise FormulaError(
             f"is longer than {limits.FORMULA_LENGTH:,} characters", "Split it into named parts."
@@ -173,10 +186,10 @@ _template = cache(parse)
 
 
 def fill(template: str, **parts: Expr | str | float) -> Expr:
-    """One of our own formulas, with its names replaced by trees, keys or numbers."""
+    """Return one of our own formulas, with its names replaced by trees, keys or numbers."""
 
     def part(node: Expr) -> Expr | None:
-        given = parts.get(node.value) if node.op == "name" else None
+        given = parts.get(node.word) if node.op == "name" else None
         if given is None or isinstance(given, Expr):
             return given
         return name(given) if isinstance(given, str) else number(given)

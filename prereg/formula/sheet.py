@@ -5,26 +5,38 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prereg.base.arrays import Values
 from prereg.base.errors import Place
-from prereg.evidence.densities import Real
 from prereg.formula.evaluate import Evaluator
+from prereg.formula.labels import Labels
 from prereg.formula.tree import Expr
 
 
 class Step(NamedTuple):
-    """How one number is got. `basis` names the paper or source behind it.
-
-    A step that isn't a formula has words in place of one, with `{key}` for each input.
-    """
+    """How one number is got. `basis` names the paper or source behind it."""
 
     gives: str
-    formula: Expr | str
+    formula: Expr
     place: Place
     basis: str = ""
-    uses: tuple[str, ...] = ()
 
     def inputs(self) -> list[str]:
-        return list(self.uses) if isinstance(self.formula, str) else self.formula.names()
+        """Return the keys that the formula uses."""
+        return self.formula.names()
+
+
+class WordedStep(NamedTuple):
+    """A result that no formula gives, such as an integral. `words` has {key} for each input."""
+
+    gives: str
+    words: str
+    place: Place
+    basis: str
+    uses: tuple[str, ...]
+
+    def inputs(self) -> list[str]:
+        """Return the keys that the words name."""
+        return list(self.uses)
 
 
 class Sheet(Evaluator):
@@ -32,18 +44,19 @@ class Sheet(Evaluator):
 
     def __init__(
         self,
-        steps: Iterable[Step],
-        given: Mapping[str, Real] | None = None,
-        nudges: Mapping[str, Real] | None = None,
+        steps: Iterable[Step | WordedStep],
+        given: Mapping[str, Values | Labels] | None = None,
+        nudges: Mapping[str, Values] | None = None,
     ) -> None:
         self.steps = {step.gives: step for step in steps}
-        self.values: dict[str, Real] = dict(given or {})
+        self.values: dict[str, Values | Labels] = dict(given or {})
         self.nudges = nudges or {}
         self._lacking: dict[str, frozenset[str]] = {}
 
     def chain(self, key: str, done: Container[str]) -> list[str]:
-        """`key` and all that it rests on, inputs first. A loop, since chains may be long."""
+        """Return `key` and all that it rests on, inputs first, but for those that are `done`."""
         order: dict[str, None] = {}
+        # A loop and not a recursion, since chains may be long.
         pending = [(key, False)]
         while pending:
             current, ready = pending.pop()
@@ -56,7 +69,7 @@ class Sheet(Evaluator):
         return list(order)
 
     def lacking(self, key: str) -> frozenset[str]:
-        """The keys that `key` rests on and that nothing gives."""
+        """Return the keys that `key` rests on and that nothing gives."""
         for current in self.chain(key, self._lacking):
             if current in self.values:
                 self._lacking[current] = frozenset()
@@ -70,30 +83,32 @@ class Sheet(Evaluator):
     def __contains__(self, key: str) -> bool:
         return key in self.values or (key in self.steps and not self.lacking(key))
 
-    def lookup(self, key: str) -> Real:
+    def lookup(self, key: str) -> Values | Labels:
+        """Return the value under a key, having evaluated all that it rests on."""
         if key not in self.values:
             for current in self.chain(key, self.values):
-                formula = self.steps[current].formula
-                assert not isinstance(formula, str)
-                value = np.asarray(self.evaluate(formula), float)[()]
+                step = self.steps[current]
+                assert isinstance(step, Step)
+                value = np.asarray(self.evaluate(step.formula), float)[()]
                 nudge = self.nudges.get(current)
                 self.values[current] = value if nudge is None else value + nudge
         return self.values[key]
 
-    __getitem__ = lookup
+    def __getitem__(self, key: str) -> Values:
+        value = self.lookup(key)
+        assert not isinstance(value, Labels)
+        return value
 
-    def get(self, key: str, default: Real = None) -> Real:
+    def get(self, key: str, default: float) -> Values:
+        """Return the number under a key, or the default if anything that it needs is lacking."""
         return self[key] if key in self else default  # noqa: SIM401
 
     def define(self, steps: Iterable[Step]) -> None:
+        """Add steps, in place of any that give the same keys."""
         self.steps |= {step.gives: step for step in steps}
         self._lacking.clear()
 
-    def add(self, step: Step) -> Real:
-        """Evaluates one more step, whose inputs are all at hand."""
-        self.steps[step.gives] = step
-        return self[step.gives]
 
-    def record(self, step: Step, value: Real) -> None:
-        """Enters a number that no formula gives, such as an integral."""
-        self.steps[step.gives], self.values[step.gives] = step, value
+def evaluated(formula: Expr, given: Mapping[str, Values | Labels]) -> Values:
+    """Return the value of one formula, from the values of its names."""
+    return np.asarray(Sheet((), given).evaluate(formula), float)[()]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from prereg.base.errors import InputError, Problems, in_order, refuse
 from prereg.plan.expand import expand
 from prereg.plan.hypotheses.build import build_mediations, build_tests, untested_differences
-from prereg.plan.model import Plan
+from prereg.plan.plan import Plan
 from prereg.plan.quantities.build import build_quantities
 from prereg.plan.sampling import build_design, build_sampling
 from prereg.plan.scope import Scope, Skip
@@ -21,23 +21,18 @@ _SECTIONS = ("quantities", "tests", "mediations", "tables", "models", "analysis_
 
 
 def _sound(root: Node, faults: set[Path]) -> Node:
-    """Leaves out entries of the wrong shape, so that the rest can still be checked for sense."""
-    spoilt = {path[:2] if path[:1] and path[0] in _SECTIONS else path[:1] for path in faults}
-    return root._replace(
-        value={
-            key: node._replace(
-                value={k: v for k, v in node.fields.items() if (key, k) not in spoilt}
-            )
-            if key in _SECTIONS
-            else node
-            for key, node in root.fields.items()
-            if (key,) not in spoilt
-        }
-    )
+    """Return the plan without entries of the wrong shape, so the rest can be checked for sense."""
+    spoilt = {path[:2] if path and path[0] in _SECTIONS else path[:1] for path in faults}
+    sections = {key: node for key, node in root.fields.items() if (key,) not in spoilt}
+    for key in sections.keys() & set(_SECTIONS):
+        entries = sections[key].fields.items()
+        sound = {name: entry for name, entry in entries if (key, name) not in spoilt}
+        sections[key] = sections[key]._replace(value=sound)
+    return root._replace(value=sections)
 
 
 def build_plan(text: str, file: str) -> Plan:
-    """Raises InputError with every problem found."""
+    """Return the plan that a text declares, or raise InputError with every problem found."""
     problems, schema = Problems(), load_schema("plan")
     written = load(text, file, problems)
     if not written.fields:

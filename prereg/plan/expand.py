@@ -19,7 +19,7 @@ def _scalars(nodes: list[Node]) -> bool:
 
 
 def _axes(spec: Node) -> list[list[Binding]] | None:
-    """The lists to cross, or None if the entry has the wrong shape."""
+    """Return the lists to cross, or None if the entry has the wrong shape."""
     axes: list[list[Binding]] = []
     entries = spec.value if isinstance(spec.value, list) else [spec]
     if entries and all(_scalars(list(entry.fields.values())) for entry in entries):
@@ -41,7 +41,9 @@ def _axes(spec: Node) -> list[list[Binding]] | None:
     return axes if axes and all(axes) and len(names) == len(set(names)) else None
 
 
-class Expander:
+class _Expander:
+    """Makes the copies, and keeps count of them for the limits."""
+
     def __init__(self, problems: Problems) -> None:
         self.problems = problems
         self.copies = self.values = self.characters = 0
@@ -142,7 +144,8 @@ def _at(node: Node, path: list[str], change: Callable[[Node], Node]) -> Node:
 
 
 def expand(root: Node, problems: Problems) -> Node:
-    expander = Expander(problems)
+    """Return the plan with each entry that has a for_each replaced by its copies."""
+    expander = _Expander(problems)
     for path, change in (
         ("quantities", expander.named),
         ("tests", expander.named),

@@ -9,7 +9,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from prereg.formula.show import show
-from prereg.plan.model import Group, Quantity, RawPlan
+from prereg.plan.plan import Group
+from prereg.plan.quantities.quantity import Precision, Quantity
+from prereg.plan.tables.table import RawPlan
 
 
 class Sample(NamedTuple):
@@ -124,7 +126,7 @@ class People:
 
     def _terms_apart(self, paired: Mapping[str, bool]) -> Iterable[tuple[Sample, Sample]]:
         for key, quantity in self.quantities.items():
-            if quantity.precision == "propagated" or paired.get(key) is False:
+            if quantity.precision is Precision.PROPAGATED or paired.get(key) is False:
                 yield from pairwise(x for term in quantity.terms for x in self.behind(term))
 
     def _is_a_view(self, key: str) -> bool:
@@ -142,6 +144,7 @@ class People:
         return pairwise(finest.values())
 
     def split_of(self, sample: Sample) -> Split:
+        """Return the split that a sample belongs to."""
         return next(split for split in self.splits if sample in split)
 
     def seat(self, group: str, cell: str) -> Seat:

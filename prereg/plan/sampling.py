@@ -6,9 +6,13 @@ from contextlib import suppress
 
 from prereg.base import limits
 from prereg.base.errors import listing, quoted
-from prereg.plan.model import Group, RawPlan, Sampling, Scenario, Test
+from prereg.plan.hypotheses.test import Test
 from prereg.plan.people import People
+from prereg.plan.plan import Group, Sampling, Scenario, Until
+from prereg.plan.quantities.quantity import Measure
 from prereg.plan.scope import Scope, Skip
+from prereg.plan.tables.table import RawPlan
+from prereg.results.findings import Role
 from prereg.source.node import Node
 
 
@@ -33,14 +37,15 @@ def _sizes(scope: Scope, node: Node) -> tuple[int, int, int]:
 
 
 def build_sampling(scope: Scope, node: Node, tests: Mapping[str, Test]) -> Sampling:
+    """Return the stopping rule. By default it waits for the crucial tests."""
     least, step, most = _sizes(scope, node)
     stop_on = [scope.known(each, "tests") for each in node.each("stop_on")]
-    stop_on = stop_on or [key for key, test in tests.items() if test.role == "crucial"]
+    stop_on = stop_on or [key for key, test in tests.items() if test.role is Role.CRUCIAL]
     if len(tests) < len(scope.declared["tests"]):
         raise Skip
     if not stop_on and least < most:
         raise scope.fail(node, "no test is crucial, so none can stop sampling.", 'Add "stop_on".')
-    until, at = node.get("until", "verdict"), node.fields.get("threshold")
+    until, at = Until(node.get("until", Until.VERDICT)), node.fields.get("threshold")
     threshold = at and scope.threshold(at)
     for key in stop_on:
         own = tests[key].threshold
@@ -50,7 +55,7 @@ def build_sampling(scope: Scope, node: Node, tests: Mapping[str, Test]) -> Sampl
                 f"sampling would stop before {quoted(key)} has a verdict.",
                 "Make this threshold at least as strict as the one for reporting.",
             )
-        if until == "interval" and "null_region.lower" not in tests[key].extras:
+        if until is Until.INTERVAL and not tests[key].has_null_region:
             raise scope.fail(
                 node.fields["until"],
                 f"{quoted(key)} has no null region for an interval to settle.",
@@ -73,7 +78,7 @@ def _simulated(scope: Scope, key: str, node: Node) -> str:
     quantity = scope.quantities.get(scope.known(node, "quantities", key))
     if quantity is None:
         raise Skip
-    if quantity.kind not in ("observed", "measured"):
+    if not quantity.kind.is_from_data:
         raise scope.fail(
             node,
             f"{quoted(key)} is {quantity.kind}, so it can't be set here.",
@@ -105,8 +110,8 @@ def _group(scope: Scope, node: Node) -> Group:
         raise scope.fail(
             node,
             "quantities measured on the same people need a correlation that they can all have.",
-            f"Give one between {-1 / (len(sd) - 1):.2f} and 1. Different people go in "
-            f"other groups.",
+            f"Give one between {-1 / (len(sd) - 1):.2f} and 1. Different people go in other "
+            "groups.",
         )
     estimators = [scope.quantities[key].estimator for key in sd]
     layouts = {(e.factor, tuple(sorted(e.weights))) for e in estimators if e and e.weights}
@@ -140,7 +145,7 @@ def _pilot_sds(people: People, key: str, node: Node, in_total: bool) -> dict[str
         weights = estimator.weights.values() if estimator else ()
         in_one_cell = estimator is not None and bool(weights or estimator.selection)
         n = each if in_one_cell or not in_total else each * len(cells)
-        if quantity.measure == "fisher-z":
+        if quantity.measure is Measure.FISHER_Z:
             n = max(n - 3, 1)
         found[name] = se.value * math.sqrt(n / (sum(w * w for w in weights) or 1))
     return found
@@ -149,6 +154,7 @@ def _pilot_sds(people: People, key: str, node: Node, in_total: bool) -> dict[str
 def build_design(
     scope: Scope, node: Node, sampling: Sampling | None, raw: RawPlan
 ) -> tuple[dict[str, Group], dict[str, Scenario]]:
+    """Return the groups and the scenarios of the plan's `design`."""
     groups, scenarios = {}, {}
     seen: set[str] = set()
     for key, entry in node.under("groups").items():
@@ -172,7 +178,7 @@ def build_design(
         sds = _pilot_sds(people, key, node.under("groups")[key], in_total)
         groups[key] = group._replace(sd={**group.sd, **sds})
     parts = max((people.seat(*cell).parts for cell in people.cells), default=1)
-    fisher = any(scope.quantities[key].measure == "fisher-z" for key in seen)
+    fisher = any(scope.quantities[key].measure is Measure.FISHER_Z for key in seen)
     least = (4 if fisher else 2) * (parts if in_total else 1)
     if sampling and sampling.minimum < least:
         message = f"{sampling.minimum} people are too few to give every SE."

@@ -7,8 +7,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from prereg.base.errors import Place, quoted
-from prereg.formula.tree import Expr
-from prereg.plan.model import Quantity, Test
+from prereg.formula.tree import Expr, name
+from prereg.plan.hypotheses.test import Test
+from prereg.plan.quantities.quantity import Measure, Quantity, QuantityKind
 from prereg.plan.scope import Scope
 
 _DAY = 86_400
@@ -123,15 +124,14 @@ class _Checker:
 
     def terms(self, expr: Expr) -> list[Part]:
         """Return the parts of a formula that must share one unit."""
-        op = expr.value if expr.op == "call" else expr.op
+        op = expr.operation
         if expr.op == "name":
-            owner, _, field = expr.value.partition(".")
+            owner, _, field = expr.word.partition(".")
             has_unit = field in ("", "se", "sd", "lower", "upper")
             return self.parts.get(owner, []) if has_unit else []
         if op in ("+", "-", "negate", "abs", "min", "max", "if"):
-            # The middle of an `if` is its condition.
-            sides = expr.args[::2] if op == "if" else expr.args
-            return list(dict.fromkeys(part for side in sides for part in self.terms(side)))[:20]
+            parts = (part for side in expr.branches for part in self.terms(side))
+            return list(dict.fromkeys(parts))[:20]
         if op in ("*", "/"):
             left, right = expr.args
             if factor := self._constant(right):
@@ -144,7 +144,7 @@ class _Checker:
         for node in expr.walk():
             if node.op == "compare":
                 yield [part for side in node.args for part in self.terms(side)]
-            elif node.op in ("+", "-", "if") or node.value in ("min", "max"):
+            elif node.op in ("+", "-", "if") or node.word in ("min", "max"):
                 yield self.terms(node)
 
     def check(
@@ -163,23 +163,21 @@ class _Checker:
                 return
 
     def add(self, quantity: Quantity) -> None:
-        is_log_odds = quantity.measure == "log-odds-ratio"
+        is_log_odds = quantity.measure is Measure.LOG_ODDS_RATIO
         unit = read_unit(quantity.unit or ("log odds" if is_log_odds else ""))
         own = [Part(quantity.name, unit)] if unit else []
         if quantity.formula is not None:
             self.check(("quantities", quantity.name), quantity.formula, quantity.place, own)
             own = own if quantity.unit else self.terms(quantity.formula)
-        elif quantity.kind == "combined":
+        elif quantity.kind is QuantityKind.COMBINED:
             for key in quantity.terms:
-                self.check(
-                    ("quantities", quantity.name), Expr("name", (), key), quantity.place, own
-                )
+                self.check(("quantities", quantity.name), name(key), quantity.place, own)
             own = own or [part for key in quantity.terms for part in self.parts[key]][:1]
         self.parts[quantity.name] = own
 
     def check_test(self, test: Test) -> None:
         owner, effect = ("tests", test.name), self.parts[test.effect]
-        for rule in (*test.rules, *test.also, *([test.h0] if test.h0 else [])):
+        for rule in test.all_rules:
             sizes = [x for key, x in rule.parameters.items() if key != "df"]
             # A ratio of scales is in the units of a slope, whatever its parts are in.
             target = [] if rule.heuristic == "ratio_of_scales" else effect
@@ -188,8 +186,7 @@ class _Checker:
             if rule.when is not None:
                 self.check(owner, rule.when, rule.place, [])
         for step in test.extras.values():
-            if isinstance(step.formula, Expr):
-                self.check(owner, step.formula, step.place, effect)
+            self.check(owner, step.formula, step.place, effect)
 
 
 def _scaled(parts: Iterable[Part], factor: float) -> list[Part]:

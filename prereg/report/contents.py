@@ -12,7 +12,7 @@ from typing import NamedTuple
 from prereg.base import limits
 from prereg.base.errors import InputError, Place, refuse
 from prereg.base.files import LOCK, OBSERVED, PLAN, RESULTS, decode_text, read_bytes
-from prereg.results.found import FORMAT, Json
+from prereg.results.plain import FORMAT, JsonObject
 
 _MOST = {PLAN: limits.YAML_BYTES, LOCK: limits.LOCK_BYTES, OBSERVED: limits.YAML_TEXT}
 _MOST[RESULTS] = limits.REPORT_BYTES
@@ -27,11 +27,11 @@ class Contents(NamedTuple):
     """`page` is the HTML, or None for a PDF."""
 
     files: dict[str, str]
-    results: Json
+    results: JsonObject
     page: str | None
 
     def tagged(self) -> list[tuple[str, str]]:
-        """Each pointer on the page, with the text that a reader sees."""
+        """Return each pointer on the page, with the text that a reader sees."""
         found = _TAGGED.findall(self.page or "")
         return [(unescape(at), unescape(text) if end else "(markup)") for at, text, end in found]
 
@@ -69,7 +69,7 @@ def _from_page(page: str) -> dict[str, str]:
 
 
 def _number(text: str) -> float:
-    """Refuses NaN and infinity, however they are spelt."""
+    """Return a number, but refuse NaN and infinity, however they are spelt."""
     if not abs(value := float(text)) < float("inf"):
         raise ValueError
     return value
@@ -80,6 +80,7 @@ def _whole(text: str) -> int:
 
 
 def read_report(path: Path) -> Contents:
+    """Return what an HTML or PDF report carries, or raise InputError if it isn't one."""
     if os.path.isdir(path):
         raise refuse(Place(str(path)), "this is a folder.", "Name a report, such as stage2.html.")
     data = read_bytes(path, limits.REPORT_BYTES)

@@ -7,11 +7,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 from prereg.base.errors import MachineError, Problem
 from prereg.base.files import RESULTS, write_files
-from prereg.plan.model import Plan
+from prereg.plan.plan import Plan
 from prereg.report.replacing import Folder, check_audit, earlier_report
-from prereg.results.found import Protocol, Results, to_json, to_plain
+from prereg.results.stages import Protocol, Registration, Results
 
-Stage = TypeVar("Stage", Protocol, Results)
+Stage = TypeVar("Stage", bound=Protocol | Results)
 # The page to print, and the files to attach to it.
 Printable = Callable[[], tuple[str, Mapping[str, str]]]
 
@@ -38,6 +38,7 @@ class Published(NamedTuple):
     lack: MachineError | None
 
     def raise_lack(self) -> None:
+        """Raise MachineError if a wanted PDF wasn't made."""
         if self.lack:
             raise self.lack
 
@@ -75,7 +76,7 @@ def _frozen_copies(page: Path, carried: Mapping[str, str]) -> dict[Path, bool]:
 
 
 def publish(
-    report: Report[Protocol] | Report[Results],
+    report: Report[Stage],
     plan_file: Path,
     out: Path,
     pdf: bool,
@@ -85,10 +86,9 @@ def publish(
     from prereg.report.writers.html import study_page
 
     plan, results, files, masked, _ = report
-    data = to_plain(results)
-    carried = {**files, RESULTS: to_json(data) + "\n"}
+    carried = {**files, RESULTS: results.to_json() + "\n"}
     page, kept = out / f"stage{results.stage}.html", {}
-    if results.stage == 1 and results.registration == "amended":
+    if results.stage == 1 and results.registration is Registration.AMENDED:
         page = out / "stage1-amended.html"
     elif results.stage == 1 and not lock:
         # The lodged report keeps its name to itself.
@@ -100,12 +100,12 @@ def publish(
     others = {out / RESULTS: carried[RESULTS]} if results.stage == 2 else {}
     folder = Folder(out, plan_file)
     for path in (*targets, *others):
-        folder.check(path, data, masked)
+        folder.check(path, results, masked)
     published = _write(
         page,
         targets,
-        study_page(plan, data, carried, masked),
-        lambda: (study_page(plan, data, {}, masked), carried),
+        study_page(plan, results, carried, masked),
+        lambda: (study_page(plan, results, {}, masked), carried),
         {**others, **folder.record([*targets, *others]), **lock},
     )
     return published._replace(kept=[path for path in wanted if path in kept])

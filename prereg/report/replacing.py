@@ -13,7 +13,8 @@ from prereg.base import limits
 from prereg.base.errors import InputError, Place, refuse
 from prereg.base.files import OWNERS, PLAN, RESULTS, read_bytes
 from prereg.report.contents import read_report
-from prereg.results.found import Json
+from prereg.results.plain import JsonObject
+from prereg.results.stages import Protocol, Results
 
 _ELSEWHERE = "Move or delete it, or write to another folder with --out."
 
@@ -21,12 +22,13 @@ _ELSEWHERE = "Move or delete it, or write to another folder with --out."
 class Earlier(NamedTuple):
     """A report that is on disk. `files` are those that it carries."""
 
-    results: Json
+    results: JsonObject
     files: dict[str, str]
     masked: bool
 
     @property
     def is_frozen_stage_1(self) -> bool:
+        """Whether it may be the report that was lodged."""
         return self.results["stage"] == 1 and self.results.get("registration") == "frozen"
 
 
@@ -95,17 +97,19 @@ class Folder:
             None if is_usual else hashlib.sha256(os.fsencode(way.as_posix())).hexdigest()[:16]
         )
 
-    def _is_another_plans(self, path: Path, earlier: Json, results: Json) -> bool:
-        fields = ("fingerprint", "plan_fingerprint")
-        if any(earlier.get(one) == results[other] for one in fields for other in fields):
+    def _is_another_plans(
+        self, path: Path, earlier: JsonObject, results: Protocol | Results
+    ) -> bool:
+        own = (results.fingerprint, results.plan_fingerprint)
+        if earlier.get("fingerprint") in own or earlier.get("plan_fingerprint") in own:
             return False
         if earlier.get("registration") != "unregistered":
             return True
         if path.name in self._owners or (self.out.parent / PLAN).exists():
             return self._owners.get(path.name) != self._own
-        return bool(earlier.get("title") != results["title"])
+        return bool(earlier.get("title") != results.title)
 
-    def check(self, path: Path, results: Json, masked: bool) -> None:
+    def check(self, path: Path, results: Protocol | Results, masked: bool) -> None:
         """Refuse to put these results at a path, if what is there must be kept."""
         earlier, place = earlier_report(path), Place(str(path))
         if earlier is None:

@@ -1,15 +1,17 @@
 """Values that print with their JSON pointer, for `verify`, and a link to their derivation."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
 from prereg.formula.show import numeral, show
 from prereg.formula.tree import Expr
 from prereg.report import numbers, words
-from prereg.results.found import Json
+from prereg.results.findings import Region, Thresholds
+from prereg.results.plain import to_plain
+from prereg.results.stages import Protocol, Results
 
 _Style = Callable[[float], str]
 _SHARES = {*words.STATES["verdict"], *words.STATES["conclusion"], "at_maximum", "target"}
@@ -29,29 +31,52 @@ _GROUPS: dict[str, _Style] = {
 
 
 def _log_key(path: tuple[str, ...]) -> str:
-    """The `gives` of the step behind the value at a path."""
+    """Return the `gives` of the step behind the value at a path."""
     start = {"registered": 1, "analysis_sets": 2, "registered_sets": 2}.get(path[0], 0)
     own = path[start + 1 :]
-    return ".".join(path[:start] + (own[:1] if own[1:] == ("estimate",) else own))
+    if own[1:] == ("estimate",):
+        own = own[:1]
+    return ".".join(path[:start] + own)
+
+
+class _Root(NamedTuple):
+    """The typed results, and the ID of the derivation that gives each key."""
+
+    results: Protocol | Results
+    links: Mapping[str, str]
 
 
 class Tagged:
-    """A place in the results. Attributes and items lead further in, and `v` is the plain value."""
+    """A place in the results. Attributes and items lead further in, and `v` is the JSON value."""
 
-    __slots__ = ("_links", "_parent", "_path", "v")
+    __slots__ = ("_parent", "_path", "_root", "v")
 
     def __init__(
-        self, value: Any, path: tuple[str, ...], parent: "Tagged | None", links: dict[str, str]
+        self, value: Any, path: tuple[str, ...], parent: "Tagged | None", root: _Root
     ) -> None:
-        self.v, self._path, self._parent, self._links = value, path, parent, links
+        self.v, self._path, self._parent, self._root = value, path, parent, root
 
     @classmethod
-    def root(cls, results: Json) -> "Tagged":
-        return cls(results, (), None, {x["gives"]: x["id"] for x in results.get("derivations", ())})
+    def root(cls, results: Protocol | Results) -> "Tagged":
+        """Return the place that all others are reached from."""
+        derivations = results.derivations if isinstance(results, Results) else ()
+        links = {step.gives: step.id for step in derivations}
+        return cls(to_plain(results), (), None, _Root(results, links))
+
+    @property
+    def typed(self) -> Any:
+        """The same place in the typed results, which is what figures are drawn from."""
+        value: Any = self._root.results
+        for key in self._path:
+            if isinstance(value, Mapping):
+                value = value[key]
+            else:
+                value = value[int(key)] if key.isdigit() else getattr(value, key)
+        return value
 
     def __getitem__(self, key: str | int) -> "Tagged":
         value = self.v[key] if isinstance(key, int) else (self.v or {}).get(key)
-        return Tagged(value, (*self._path, str(key)), self, self._links)
+        return Tagged(value, (*self._path, str(key)), self, self._root)
 
     def __getattr__(self, key: str) -> "Tagged":
         if key.startswith(("_", "jinja_")):
@@ -65,20 +90,23 @@ class Tagged:
         return bool(self.v) or type(self.v) in (int, float)
 
     def pairs(self) -> list[tuple[str, "Tagged"]]:
+        """Return each key of a mapping, with its place."""
         return [(key, self[key]) for key in self.v or {}]
 
     def working(self, formula: Expr) -> Markup | None:
-        """From the root: a formula with its numbers in, unless it is just one number."""
+        """Return, from the root, a formula with its numbers in, unless it is just one number."""
         if formula.op in ("number", "name"):
             return None
 
         def step(key: str) -> Tagged:
-            return self["derivations"][int(self._links[key][1:]) - 1]["value"]
+            return self["derivations"][int(self._root.links[key][1:]) - 1]["value"]
 
         def linked(match: re.Match[str]) -> str:
             own = step(match[1])
             number = isinstance(own.v, float)
-            return own._tag(numbers.size(own.v, 4) if number else own.text(), self._links[match[1]])
+            return own._tag(
+                numbers.size(own.v, 4) if number else own.text(), self._root.links[match[1]]
+            )
 
         # A slot starts with its number's sign, so that `show` brackets a negative one.
         slots = show(
@@ -93,7 +121,7 @@ class Tagged:
         return None if node is None else node.v[key]
 
     def text(self) -> str:
-        """How a value prints depends on what it is, which its place tells."""
+        """Return the value as it prints, which depends on what its place says that it is."""
         assert self._parent is not None
         value, key, near = self.v, self._path[-1], self._parent.v
         if isinstance(value, str):
@@ -111,10 +139,13 @@ class Tagged:
         if key == "bf":
             return numbers.bayes_factor(near["log_bf"], self._above("threshold"))
         if key == "bf01":
-            inverses = {side: 1 / edge for side, edge in near["threshold"].items()}
+            own = near["threshold"]
+            inverses = Thresholds(above=1 / own["below"], below=1 / own["above"])
             return numbers.bayes_factor(-near["log_bf"], inverses)
         if f"log_{key}" in near:
-            return numbers.limit(value, near[f"log_{key}"], self._above("largest"))
+            region: Region = self._parent.typed
+            end = (region.low, region.log_low) if key == "low" else (region.high, region.log_high)
+            return numbers.limit(*end, self._above("largest"))
         return f"{value:,}" if isinstance(value, int) else numbers.size(value)
 
     def _tag(self, text: str, link: str | None) -> str:
@@ -123,4 +154,4 @@ class Tagged:
         return f'<a href="#{escape(link)}" {inner}</a>' if link else f"<span {inner}</span>"
 
     def __html__(self) -> str:
-        return self._tag(self.text(), self._links.get(_log_key(self._path)))
+        return self._tag(self.text(), self._root.links.get(_log_key(self._path)))

@@ -49,10 +49,11 @@ _UNSAFE = re.compile(
 
 
 def harmless(text: str) -> str:
+    """Return text with a replacement mark for each character that isn't safe to show."""
     return _UNSAFE.sub("\ufffd", text)
 
 
 def direction(text: str) -> str:
-    """What dir="auto" would choose, which the PDF's renderer doesn't work out."""
+    """Return what dir="auto" would choose, which the PDF's renderer doesn't work out."""
     strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
     return "ltr" if next(strong, "L") == "L" else "rtl"

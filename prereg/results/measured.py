@@ -1,6 +1,7 @@
 """What raw tables gave, as a report carries it. No row and no participant is in it."""
 
-from typing import TypedDict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypedDict
 
 
 class FileRecord(TypedDict):
@@ -107,3 +108,11 @@ class DataRecord(SetRecord):
     looks: Looks | None
     sets: dict[str, SetRecord]
     registered: FrozenRecord | None
+
+
+class Pilot(NamedTuple):
+    """What each step leaves and each quantity rests on, and nothing of any effect."""
+
+    files: dict[str, FileRecord]
+    flows: Mapping[str, Sequence[Count]]
+    complete_rows: dict[str, int]

@@ -1,30 +1,40 @@
 """What a study would observe in one scenario, laid out for the same engine as a real one."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
+from prereg.base.arrays import Floats, Values
 from prereg.base.errors import Problems, quoted
+from prereg.engine.blueprint import Blueprint
 from prereg.engine.decide import Trace
-from prereg.engine.estimates import Layout
-from prereg.evidence.densities import Real
 from prereg.formula.parse import fill
 from prereg.formula.sheet import Step
-from prereg.plan.model import Plan, Quantity, Sampling
 from prereg.plan.people import People
+from prereg.plan.plan import Plan, Sampling
 from prereg.plan.quantities import propagation
-from prereg.simulation.people import Sample, ideal
+from prereg.plan.quantities.quantity import (
+    EstimatorKind,
+    Measure,
+    Precision,
+    Quantity,
+    QuantityKind,
+)
+from prereg.simulation.cells import CellKey, Draw, ideal_moments
 
 # A quantity's weight on each variable of each cell.
-Loadings = dict[tuple[str, str], Real]
+Loadings = dict[CellKey, Floats]
 
 
-class World:
+class Sampler:
+    """Turns what each cell shows into the summaries that one scenario's study would report."""
+
     def __init__(self, plan: Plan, sampling: Sampling, scenario: str) -> None:
         self.plan, self.sampling, self.name = plan, sampling, scenario
         self.truth = plan.scenarios[scenario].values
-        self.cells = sorted((key, x) for key, group in plan.groups.items() for x in group.cells)
+        self.cells = sorted(
+            CellKey(key, x) for key, group in plan.groups.items() for x in group.cells
+        )
         people = People(plan.quantities, plan.raw, plan.groups)
         self._seats = {cell: people.seat(*cell) for cell in self.cells}
         self._loadings: dict[str, Loadings | None] = {}
@@ -33,20 +43,26 @@ class World:
         self.sampled = {
             key: loadings
             for key, loadings in self._loadings.items()
-            if loadings and (key in self.truth or plan.quantities[key].precision == "given")
+            if loadings and (key in self.truth or plan.quantities[key].precision is Precision.GIVEN)
         }
         steps = [step for key in self.sampled for step in self._steps(plan.quantities[key])]
-        self.layout = Layout(plan, steps, self.observe(self.ideal(sampling.maximum)))
+        self.blueprint = Blueprint(plan, steps, self.observe(self.ideal(sampling.maximum)))
 
     @property
-    def parts(self) -> int:
-        """Among how many samples a planned size is dealt."""
-        return max(seat.parts for seat in self._seats.values()) if self.sampling.in_total else 1
+    def least_size(self) -> int:
+        """The smallest n worth trying: the plan's minimum, or less if each sample keeps four."""
+        parts = max(seat.parts for seat in self._seats.values()) if self.sampling.in_total else 1
+        return min(self.sampling.minimum, 4 * parts)
 
     def _view(self, quantity: Quantity, own_group: str) -> Loadings | None:
         """Return the loadings of a mean that is one level of another group's `between`."""
         own, groups = quantity.estimator, self.plan.groups
-        if own is None or own.kind != "mean" or own.weights or own.selection is None:
+        if (
+            own is None
+            or own.kind is not EstimatorKind.MEAN
+            or own.weights
+            or own.selection is None
+        ):
             return None
         factor, level = own.selection
         hosts = [(key, name) for key in sorted(groups) for name in groups[key].sd]
@@ -56,40 +72,46 @@ class World:
                 continue
             if (other.table, other.scores, other.factor) == (own.table, own.scores, factor):
                 ratio = groups[own_group].sd[quantity.name] / groups[key].sd[name]
-                return {(key, level): ratio * np.array([x == name for x in groups[key].sd])}
+                return {CellKey(key, level): ratio * np.array([x == name for x in groups[key].sd])}
         return None
 
+    def _in_group(self, quantity: Quantity, key: str) -> Loadings:
+        """Return the loadings of a quantity that the design lists in a group."""
+        group, estimator = self.plan.groups[key], quantity.estimator
+        if list(group.sd) == [quantity.name] and (view := self._view(quantity, key)):
+            return view
+        own = np.array([name == quantity.name for name in group.sd], float)
+        weights = estimator.weights if estimator else {}
+        selection = estimator.selection if estimator else None
+        if selection and not weights and selection[1] in group.cells:
+            return {CellKey(key, selection[1]): own}
+        equal = 1 / len(group.cells)
+        return {CellKey(key, level): own * weights.get(level, equal) for level in group.cells}
+
     def _load(self, quantity: Quantity) -> Loadings | None:
-        """None if the quantity isn't a weighted sum of simulated ones."""
+        """Return a quantity's loadings, or None if it isn't a weighted sum of simulated ones."""
         for key, group in self.plan.groups.items():
-            if list(group.sd) == [quantity.name] and (view := self._view(quantity, key)):
-                return view
             if quantity.name in group.sd:
-                own = np.array([name == quantity.name for name in group.sd], float)
-                weights = quantity.estimator.weights if quantity.estimator else {}
-                chosen = quantity.estimator and quantity.estimator.selection
-                if chosen and not weights and chosen[1] in group.cells:
-                    return {(key, chosen[1]): own}
-                return {(key, x): own * weights.get(x, 1 / len(group.cells)) for x in group.cells}
-        if quantity.kind == "known":
+                return self._in_group(quantity, key)
+        if quantity.kind is QuantityKind.KNOWN:
             return {}
-        if quantity.kind != "derived" or not quantity.terms:
+        if quantity.kind is not QuantityKind.DERIVED or not quantity.terms:
             return None
-        found: Loadings = defaultdict(float)
+        found: Loadings = {}
         for part, weight in quantity.terms.items():
             if (loadings := self._loadings[part]) is None:
                 return None
             for cell, vector in loadings.items():
-                found[cell] += weight * vector
+                found[cell] = found.get(cell, 0.0) + weight * vector
         return {cell: vector for cell, vector in found.items() if vector.any()}
 
-    def _parts(self, quantity: Quantity) -> Iterator[tuple[str, tuple[str, str], Real]]:
-        """The independent samples behind a quantity: key, cell and weights."""
+    def _parts(self, quantity: Quantity) -> Iterator[tuple[str, CellKey, Floats]]:
+        """Yield the independent samples behind a quantity: key, cell and weights."""
         key, loadings = quantity.name, self.sampled[quantity.name]
         for index, (cell, vector) in enumerate(loadings.items()):
             if quantity.estimator and quantity.estimator.weights:
-                own = np.array([name == key for name in self.plan.groups[cell[0]].sd], float)
-                yield f"{key}.groups.{cell[1]}", cell, own
+                own = np.array([name == key for name in self.plan.groups[cell.group].sd], float)
+                yield f"{key}.groups.{cell.level}", cell, own
             else:
                 yield key if len(loadings) == 1 else f"{key}.cells.{index}", cell, vector
 
@@ -98,57 +120,65 @@ class World:
         parts = {part: 1.0 for part, _, _ in self._parts(quantity)}
         if quantity.estimator and quantity.estimator.weights:
             return []
-        steps = propagation.groups(key, parts, False, place)
-        steps = propagation.one_sample(key, place) if key in parts else steps
-        if quantity.measure == "fisher-z":
+        if key in parts:
+            steps = propagation.one_sample(key, place)
+        else:
+            steps = propagation.groups(key, parts, False, place)
+        if quantity.measure is Measure.FISHER_Z:
             steps.append(
                 Step(f"{key}.se", fill("sd / sqrt(n - 3)", sd=f"{key}.sd", n=f"{key}.n"), place)
             )
         return steps
 
-    def sizes(self, n: Real) -> Iterator[tuple[tuple[str, str], Real]]:
-        """Each cell's size at a look. A total is dealt out in turn."""
+    def sizes(self, n: Values) -> Iterator[tuple[CellKey, Values]]:
+        """Yield each cell's size at a look. A total is dealt out in turn."""
         for cell, (position, parts, groups) in self._seats.items():
             if self.sampling.in_total:
                 yield cell, (n + parts - 1 - position) // parts
             else:
                 yield cell, n * groups
 
-    def ideal(self, n: Real) -> Sample:
-        return {cell: ideal(self.plan.groups[cell[0]], 1.0 * own) for cell, own in self.sizes(n)}
+    def ideal(self, n: Values) -> Draw:
+        """Return samples of size n that show the true values exactly."""
+        return {
+            cell: ideal_moments(self.plan.groups[cell.group], 1.0 * own)
+            for cell, own in self.sizes(n)
+        }
 
-    def observe(self, sample: Sample) -> dict[str, Real]:
-        given: dict[str, Real] = {key: np.float64(value) for key, value in self.truth.items()}
+    def observe(self, draw: Draw) -> dict[str, Values]:
+        """Return the estimates, SDs and sizes that a draw gives, by their keys."""
+        given: dict[str, Values] = {key: np.float64(value) for key, value in self.truth.items()}
         for key in self.sampled:
             quantity = self.plan.quantities[key]
             weights = quantity.estimator.weights if quantity.estimator else {}
             true = given.pop(key) if weights else None
             for part, cell, vector in self._parts(quantity):
-                n, errors, spread = sample[cell]
+                n, errors, spread = draw[cell]
                 if quantity.exact:
-                    spread = ideal(self.plan.groups[cell[0]], n).covariance
+                    spread = ideal_moments(self.plan.groups[cell.group], n).covariance
                 sd = np.sqrt(np.maximum(np.einsum("i,j,ijs->s", vector, vector, spread), 0))
                 given |= {f"{part}.n": n, f"{part}.sd": sd[0] if sd.size == 1 else sd}
                 error = np.einsum("i,is->s", vector, errors)
                 error = error[0] if error.size == 1 else error
                 if true is not None:
-                    share = weights[cell[1]] / sum(weight**2 for weight in weights.values())
+                    share = weights[cell.level] / sum(weight**2 for weight in weights.values())
                     given[f"{part}.mean"] = true * share + error
                 elif key in self.truth:
-                    wider = np.sqrt(n / (n - 3)) if quantity.measure == "fisher-z" else 1
+                    wider = np.sqrt(n / (n - 3)) if quantity.measure is Measure.FISHER_Z else 1
                     given[key] = given[key] + error * wider
         return given
 
-    def trace(self, sample: Sample, size: int) -> Trace:
-        return Trace(self.layout, self.layout.sheet(self.observe(sample)), size)
+    def trace(self, draw: Draw, size: int) -> Trace:
+        """Return the decisions on `size` studies."""
+        return Trace(self.blueprint, self.blueprint.sheet(self.observe(draw)), size)
 
     def check(self, problems: Problems) -> None:
-        """Reports what the tests need and the design doesn't say."""
+        """Report what the tests need and the design doesn't say."""
         plan = self.plan
-        lacking = {key for test in plan.tests.values() for key in self.layout.test_lacks(test)}
+        lacking = {key for test in plan.tests.values() for key in self.blueprint.test_lacks(test)}
         for owner in {key.partition(".")[0] for key in lacking}:
             quantity = plan.quantities[owner]
-            if quantity.kind in ("observed", "measured") and owner not in self.truth:
+            if quantity.kind.is_from_data and owner not in self.truth:
                 message = f"{quoted(self.name)} has no value for {quoted(owner)}."
                 problems.error(plan.scenarios[self.name].place, message, "Give its true value.")
             else:

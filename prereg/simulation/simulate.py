@@ -1,90 +1,92 @@
 """Simulates whole studies, with SEs estimated and rules resolved afresh at every look."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from prereg.engine.decide import MEDIATIONS
-from prereg.engine.stopping import finished
-from prereg.evidence.densities import Real
+from prereg.base.arrays import Bools, Floats
+from prereg.base.progress import Advance
+from prereg.engine.decide import MEDIATIONS, Trace
+from prereg.engine.stopping import all_finished
 from prereg.evidence.verdicts import VERDICTS
-from prereg.simulation.people import Cell
-from prereg.simulation.sampler import World
+from prereg.plan.plan import Plan
+from prereg.simulation.cells import Cell
+from prereg.simulation.sampler import Sampler
 
 # How many values may be held at once, which bounds memory whatever the number of runs.
 _BUDGET = 5_000_000
 _MOST_AT_ONCE = 20_000
 
 
-class Tally(NamedTuple):
-    """`verdicts[look, test, verdict]` counts studies, were that look the last."""
+class Tally:
+    """Counts of simulated studies.
 
-    verdicts: Real
-    stopped: Real
-    mediations: Real
-    computed: list[int]
+    `verdicts[look, test, verdict]` is how they would end, were that look the last. `stopped` is by
+    look, and `mediations` by mediation and conclusion. `computed` counts Bayes factors.
+    """
 
+    def __init__(self, plan: Plan, looks: Sequence[int], runs: int) -> None:
+        self.looks, self.runs, self.computed = looks, runs, 0
+        self.verdicts = np.zeros((len(looks), len(plan.tests), len(VERDICTS)), int)
+        self.stopped = np.zeros(len(looks), int)
+        self.mediations = np.zeros((len(plan.mediations), len(MEDIATIONS)), int)
 
-def _counts(verdicts: Real, rows: Real = slice(None)) -> Real:
-    return np.array([np.bincount(each[rows], minlength=len(VERDICTS)) for each in verdicts])
+    def shares(self, test: int) -> Floats:
+        """Return the share of studies by look and verdict, for the test of this index."""
+        return self.verdicts[:, test] / self.runs
+
+    def add(self, look: int, trace: Trace, done: Bools) -> None:
+        """Count the studies at one look. Those that are `done` keep their verdicts from now on."""
+        self.computed += trace.computed
+        self.stopped[look] += done.sum()
+        for index, key in enumerate(trace.plan.tests):
+            verdicts = trace.tests[key].verdict
+            self.verdicts[look, index] += np.bincount(verdicts, minlength=len(VERDICTS))
+            self.verdicts[look + 1 :, index] += np.bincount(verdicts[done], minlength=len(VERDICTS))
+        if done.any():
+            for counts, each in zip(self.mediations, trace.plan.mediations.values(), strict=True):
+                counts += np.bincount(trace.mediation(each)[done], minlength=len(MEDIATIONS))
 
 
 def _batch(
-    world: World,
-    looks: Sequence[int],
-    size: int,
-    rng: np.random.Generator,
-    tally: Tally,
-    stops: bool,
-    advance: Callable[[int], object],
-) -> None:
-    plan, active = world.plan, size
-    cells = {cell: Cell(plan.groups[cell[0]], size) for cell in world.cells}
-    for index, n in enumerate(looks):
-        advance(size)
+    sampler: Sampler, size: int, rng: np.random.Generator, tally: Tally, stops: bool
+) -> Iterator[int]:
+    """Take `size` studies through every look, yielding that number before each."""
+    active, last = size, tally.looks[-1]
+    cells = {key: Cell(sampler.plan.groups[key.group], size) for key in sampler.cells}
+    for look, n in enumerate(tally.looks):
+        yield size
         if not active:
             continue
-        trace = world.trace(
-            {cell: cells[cell].grow(own, rng) for cell, own in world.sizes(n)}, active
-        )
-        verdicts = [trace.tests[key].verdict for key in plan.tests]
-        tally.verdicts[index] += _counts(verdicts)
-        done = np.full(active, n == looks[-1])
-        if stops and n < looks[-1]:
-            done = np.logical_and.reduce(list(finished(trace, world.sampling).values()))
-        tally.computed[0] += trace.computed
+        draw = {key: cells[key].grow(int(own), rng) for key, own in sampler.sizes(n)}
+        trace = sampler.trace(draw, active)
+        done = np.full(active, n == last)
+        if stops and n < last:
+            done = all_finished(trace, sampler.sampling)
+        tally.add(look, trace, done)
         if done.any():
-            tally.verdicts[index + 1 :] += _counts(verdicts, done)
-            tally.stopped[index] += done.sum()
-            for row, mediation in zip(tally.mediations, plan.mediations.values(), strict=True):
-                row += np.bincount(trace.mediation(mediation)[done], minlength=len(MEDIATIONS))
-            going = (~done).nonzero()[0]
+            going = np.flatnonzero(~done)
             for cell in cells.values():
                 cell.keep(going)
             active = going.size
 
 
 def simulate(
-    world: World,
+    sampler: Sampler,
     looks: Sequence[int],
     runs: int,
     seed: int,
-    advance: Callable[[int], object],
+    advance: Advance,
     stops: bool = True,
 ) -> Tally:
-    plan = world.plan
-    tally = Tally(
-        np.zeros((len(looks), len(plan.tests), len(VERDICTS)), int),
-        np.zeros(len(looks), int),
-        np.zeros((len(plan.mediations), len(MEDIATIONS)), int),
-        [0],
-    )
+    """Return the counts of one scenario. Unless it `stops`, every study goes to the last look."""
+    plan, tally = sampler.plan, Tally(sampler.plan, looks, runs)
     per_study = len(plan.steps) + 10 * len(plan.tests)
-    per_study += sum(3 * len(plan.groups[group].sd) ** 2 for group, _ in world.cells)
+    per_study += sum(3 * len(plan.groups[key.group].sd) ** 2 for key in sampler.cells)
     size = max(1, min(_MOST_AT_ONCE, _BUDGET // per_study))
     # Seeded by name, so that adding or moving a scenario leaves the others as they were.
-    rng = np.random.default_rng([seed, *world.name.encode()])
+    rng = np.random.default_rng([seed, *sampler.name.encode()])
     for start in range(0, runs, size):
-        _batch(world, looks, min(size, runs - start), rng, tally, stops, advance)
+        for studies in _batch(sampler, min(size, runs - start), rng, tally, stops):
+            advance(studies)
     return tally

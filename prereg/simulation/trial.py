@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 
-from prereg.base.errors import Problem, Problems, listing, quoted
+from prereg.base.errors import Level, Problem, Problems, listing, quoted
 from prereg.engine.decide import Trace
-from prereg.plan.model import Plan, Rule, Test
-from prereg.simulation.sampler import World
+from prereg.plan.hypotheses.test import Rule, Test
+from prereg.plan.plan import Plan
+from prereg.simulation.sampler import Sampler
 
 
-def worlds(plan: Plan) -> list[World]:
-    """One for each scenario. Raises InputError if the design leaves anything out."""
-    found = [World(plan, plan.sampling, name) for name in plan.scenarios if plan.sampling]
+def checked_samplers(plan: Plan) -> list[Sampler]:
+    """Return one for each scenario. Raise InputError if the design leaves anything out."""
+    found = [Sampler(plan, plan.sampling, name) for name in plan.scenarios if plan.sampling]
     problems = Problems()
-    for world in found:
-        world.check(problems)
+    for sampler in found:
+        sampler.check(problems)
     problems.raise_errors()
     return found
 
@@ -23,7 +24,7 @@ def _needs(rule: Rule) -> str:
 
 
 def _try(test: Test, traces: Mapping[str, Trace], problems: Problems) -> None:
-    directional, name = test.predict != "either", quoted(test.name)
+    directional, name = test.predict.is_one_sided, quoted(test.name)
     usable = {
         rule.key: {key for key, trace in traces.items() if trace.usable(rule, directional)[0]}
         for rule in (*test.rules, *test.also)
@@ -53,7 +54,8 @@ def _try(test: Test, traces: Mapping[str, Trace], problems: Problems) -> None:
 
 
 def try_rules(plan: Plan) -> list[Problem]:
-    traces = {x.name: x.trace(x.ideal(x.sampling.maximum), 1) for x in worlds(plan)}
+    """Return a problem for each rule that the scenarios' own values would leave unusable."""
+    traces = {x.name: x.trace(x.ideal(x.sampling.maximum), 1) for x in checked_samplers(plan)}
     problems = Problems()
     for test in plan.tests.values():
         if traces:
@@ -61,5 +63,5 @@ def try_rules(plan: Plan) -> list[Problem]:
         elif rule := next((rule for rule in test.rules if rule.needs), None):
             message = f"the sign of the rule for {quoted(test.name)} is untried."
             remedy = f'{_needs(rule)} Add "design" scenarios to try it.'
-            problems.append(Problem(rule.place, message, remedy, "note"))
+            problems.append(Problem(rule.place, message, remedy, Level.NOTE))
     return problems

@@ -4,14 +4,15 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
-from prereg.base.errors import InputError, Problem, refuse
+from prereg.base.errors import InputError, Level, Problem, refuse
 from prereg.base.files import CARRIED
 from prereg.data.answers import Answers
 from prereg.data.summaries.observations import Observations
 from prereg.plan.lock import fingerprint, without
-from prereg.plan.model import Plan
-from prereg.results.found import Json, Notice, to_plain
+from prereg.plan.plan import Plan
 from prereg.results.measured import DataRecord, FrozenRecord
+from prereg.results.notices import Notice
+from prereg.results.plain import JsonObject, to_plain
 from prereg.source.node import Node
 from prereg.source.schema import conforms
 
@@ -37,7 +38,7 @@ def _definition(plan: Plan) -> str:
     return fingerprint(parts | {"quantities": measured})
 
 
-def _from_first_release(record: Json) -> Json:
+def _from_first_release(record: JsonObject) -> JsonObject:
     """Return a record of 0.1.0's without its running means and bins, which singled people out."""
     frozen = record["registered"] or {"quantities": {}, "sets": {}}
     sets = [*record["sets"].values(), *frozen["sets"].values()]
@@ -104,7 +105,7 @@ def _from_files(
 
 def _about_frozen(question: Problem) -> Problem:
     message = f"the frozen plan has no result until this is answered: {question.message}"
-    return question._replace(message=message, level="warning")
+    return question._replace(message=message, level=Level.WARNING)
 
 
 def raw_data(

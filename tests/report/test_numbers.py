@@ -43,8 +43,9 @@ def test_apa_style():
         "0.200",
     ]
     assert numbers.size(1234.567, beside=0.21) == "1234.567"
-    assert numbers.limit(None, 1000 * math.log(10)) == "1.00 × 10¹⁰⁰⁰"
-    assert [numbers.limit(*x) for x in ((None, None), (0, None), (9, 2.2, 6))] == ["∞", "0", "> 6"]
+    assert numbers.limit(math.inf, 1000 * math.log(10)) == "1.00 × 10¹⁰⁰⁰"
+    limits = ((math.inf, math.inf), (0, -math.inf), (9, 2.2, 6))
+    assert [numbers.limit(*x) for x in limits] == ["∞", "0", "> 6"]
 
 
 def test_what_is_printed_reads_back():

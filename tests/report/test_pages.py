@@ -195,7 +195,7 @@ def test_other_scripts_survive(tmp_path):
     )
     assert (done.returncode, done.stdout[:12]) == (0, rb"Gr\xf6\xdfe ")
     assert title in text_of(study / "report" / "stage2.html")
-    assert prereg.verify(study / "report" / "stage2.html").results["title"] == title
+    assert prereg.verify(study / "report" / "stage2.html").results.title == title
 
 
 def test_without_pango_the_html_is_still_written(stroop, cli, monkeypatch):

@@ -3,7 +3,7 @@ import pytest
 from scipy import optimize, stats
 
 import prereg
-from prereg.study.verbs import load
+from prereg.study.loading import load_study
 from tests.support import EXAMPLES, entry, plan_text, refusal, warned, write_study
 
 GROUPS = "a: {}\nb: {}\nd: {is: a - b, independent: true}"
@@ -248,4 +248,4 @@ def test_levels_of_a_measured_group(tmp_path):
     assert agree(
         prereg.design(folder).scenarios["s"].tests["t"]["h1"], analytic(4, 25, True)[0], 10_000
     )
-    assert load(folder).plan.groups["g"].sd["d"] == pytest.approx(10)
+    assert load_study(folder).plan.groups["g"].sd["d"] == pytest.approx(10)

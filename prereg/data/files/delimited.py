@@ -13,7 +13,7 @@ from prereg.data.files.cells import Block, OpenFile, Options, UnevenRow
 from prereg.data.files.header import Header, Want
 from prereg.data.files.layout import (
     HEAD_LINES,
-    Layout,
+    TextLayout,
     as_utf8,
     find_layout,
     find_separator,
@@ -37,7 +37,7 @@ def _stray_quote(place: Place) -> InputError:
 class _Body:
     """The rows under one file's header."""
 
-    def __init__(self, stream: TextIO, file: str, layout: Layout) -> None:
+    def __init__(self, stream: TextIO, file: str, layout: TextLayout) -> None:
         self.stream, self.file, self.layout = stream, file, layout
         self.separator, self.headed = layout.separator, len(layout.header.headings)
         self.width = max(self.headed, layout.usual_width)

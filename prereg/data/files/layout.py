@@ -19,7 +19,7 @@ _SAMPLED_ROWS = 20
 HEAD_LINES = 2_000
 
 
-class Layout(NamedTuple):
+class TextLayout(NamedTuple):
     """`lines` come before the first row of data. Most rows have `usual_width` cells."""
 
     header: Header
@@ -112,7 +112,7 @@ def _usual_width(rows: Sequence[list[str]], width: int) -> int:
 
 def find_layout(
     head: Sequence[str], header: Header, separator: str, skipped: Counter[str]
-) -> Layout:
+) -> TextLayout:
     """Return the layout of a file that starts with these lines and has this header."""
     records = list(islice(_records(head, separator), header.row, header.row + _SAMPLED_ROWS))
     extra = skip_header(header, [record.cells for record in records[1:]], skipped)
@@ -121,4 +121,4 @@ def find_layout(
     if _has_row_names(rows, head[start : records[-1].last_line], width):
         columns = {name: index + 1 for name, index in header.columns.items()}
         header = header._replace(headings=["", *header.headings], columns=columns)
-    return Layout(header, separator, start, _usual_width(rows, len(header.headings)))
+    return TextLayout(header, separator, start, _usual_width(rows, len(header.headings)))

@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prereg.base.arrays import Bools, Integers
-from prereg.evidence.densities import Real
-from prereg.formula.labels import Labels, Mixed, aligned, as_labels, as_mixed
+from prereg.base.arrays import Bools, Integers, Selection
+from prereg.formula.labels import Column, Labels, Mixed, Value, aligned, as_labels, as_mixed
 
-# Until a table's steps begin, this column says where in its files each row came from.
-ORIGIN = " origin"
+NO_ORIGINS: Integers = np.empty(0, np.int64)
 
 
 def identity_of(column: str) -> str:
@@ -19,55 +17,69 @@ def identity_of(column: str) -> str:
 
 
 class Frame(NamedTuple):
-    """A column is an array of numbers, Labels, Mixed, or None if a join left it ambiguous.
+    """A table's columns, each of `size` rows.
 
-    `root` is the table in the observations that its rows come from. `spans` lists the columns in
-    each run named by its ends, `arrival` ranks the participants, and `name` is the plan's.
+    `root` is the table in the observations that its rows come from, and `name` is the plan's. Until
+    its steps begin, `origins` says where in its files each row came from. `spans` lists the columns
+    in each run named by its ends, and `arrival` ranks the participants. A name is `ambiguous` if
+    two joined tables gave it different values.
     """
 
-    columns: Mapping[str, Real]
+    columns: Mapping[str, Column]
     size: int
     root: str
+    origins: Integers = NO_ORIGINS
     participant: str = ""
     order: tuple[str, ...] = ()
     spans: Mapping[tuple[str, str], Sequence[str]] = {}
     arrival: Mapping[str, int] = {}
     name: str = ""
+    ambiguous: frozenset[str] = frozenset()
 
     def take(self, rows: Integers) -> "Frame":
+        """Return the table of just these rows."""
         columns = {name: pick(column, rows) for name, column in self.columns.items()}
-        return self._replace(columns=columns, size=len(rows))
+        origins = self.origins[rows] if self.origins.size else self.origins
+        return self._replace(columns=columns, size=len(rows), origins=origins)
 
     def without(self, dropped: Bools) -> "Frame":
+        """Return the table without these rows."""
         return self.take(np.flatnonzero(~dropped))
 
-    def with_columns(self, columns: Mapping[str, Real]) -> "Frame":
+    def with_columns(self, columns: Mapping[str, Column]) -> "Frame":
+        """Return the table with these columns added, or in place of its own."""
         return self._replace(columns={**self.columns, **columns})
 
-    def key(self, column: str) -> Real:
+    def key(self, column: str) -> Column:
         """Return the column to group by, in which different people with one ID differ."""
-        return self.columns.get(identity_of(column), self.columns.get(column))
+        identity = identity_of(column)
+        return self.columns[identity if identity in self.columns else column]
 
     @property
     def people(self) -> Labels | None:
-        column = self.key(self.participant)
-        return None if column is None else as_labels(column)
+        """Each row's participant, if the table has a column of them."""
+        if not self.columns.keys() & {self.participant, identity_of(self.participant)}:
+            return None
+        return as_labels(self.key(self.participant))
 
-    def headcount(self, rows: Bools | slice = slice(None)) -> int | None:
+    def headcount(self, rows: Selection = slice(None)) -> int | None:
+        """Return the number of participants in these rows, if the table tells them apart."""
         people = self.people
-        return people and int(np.count_nonzero(np.bincount(people.codes[rows] + 1)[1:]))
+        if people is None:
+            return None
+        return int(np.count_nonzero(np.bincount(people.codes[rows] + 1)[1:]))
 
 
-def pick(column: Real, rows: Integers | Bools | slice) -> Real:
+def pick(column: Column, rows: Selection) -> Column:
     """Return some rows of any kind of column."""
     if isinstance(column, Labels):
-        return Labels(column.codes[rows], column.levels)
+        return column.take(rows)
     if isinstance(column, Mixed):
-        return Mixed(*(pick(part, rows) for part in column))
-    return None if column is None else column[rows]
+        return Mixed(column.numbers[rows], column.text.take(rows), column.origins[rows])
+    return column[rows]
 
 
-def spread(value: Real, size: int) -> Real:
+def spread(value: Value, size: int) -> Column:
     """Return one value or a column, as a column."""
     if isinstance(value, Labels):
         return Labels(np.broadcast_to(value.codes, size), value.levels)
@@ -76,27 +88,32 @@ def spread(value: Real, size: int) -> Real:
     return np.broadcast_to(np.asarray(value, float), size)
 
 
-def stacked(columns: Sequence[Real]) -> Real:
-    """Return columns end to end."""
+def stacked_labels(columns: Sequence[Column]) -> Labels:
+    """Return columns end to end, as text."""
+    codes, levels = aligned(columns)
+    return Labels(np.concatenate(codes), levels)
+
+
+def stacked(columns: Sequence[Column]) -> Column:
+    """Return columns end to end. They are text if any of them is."""
     if len(columns) == 1:
         return columns[0]
-    if any(column is None for column in columns):
-        return None
-    if any(isinstance(column, Labels) for column in columns):
-        codes, levels = aligned(columns)
-        return Labels(np.concatenate(codes), levels)
-    if any(isinstance(column, Mixed) for column in columns):
-        return Mixed(*map(stacked, zip(*map(as_mixed, columns), strict=True)))
-    return np.concatenate(columns)
+    numeric = [column for column in columns if not isinstance(column, Labels)]
+    if len(numeric) < len(columns):
+        return stacked_labels(columns)
+    plain = [column for column in numeric if not isinstance(column, Mixed)]
+    if len(plain) == len(columns):
+        return np.concatenate(plain)
+    numbers, texts, origins = zip(*map(as_mixed, numeric), strict=True)
+    return Mixed(np.concatenate(numbers), stacked_labels(texts), np.concatenate(origins))
 
 
-def same(a: Real, b: Real) -> bool:
-    """Whether two columns have the same values."""
-    if a is None or b is None:
-        return False
+def same(a: Column, b: Column) -> bool:
+    """Return whether two columns have the same values."""
     if isinstance(a, Labels | Mixed) or isinstance(b, Labels | Mixed):
-        (a, b), _ = aligned([a, b])
-    return bool(np.array_equal(a, b, equal_nan=True))
+        (first, second), _ = aligned([a, b])
+        return np.array_equal(first, second)
+    return np.array_equal(a, b, equal_nan=True)
 
 
 def present(labels: Labels) -> set[str]:
@@ -111,12 +128,13 @@ class Groups(NamedTuple):
     number: int
 
     def one_row_each(self) -> Integers:
+        """Return the last row of each group."""
         rows = np.empty(self.number, np.int64)
         rows[self.codes] = np.arange(len(self.codes))
         return rows
 
 
-def grouped(keys: Sequence[Real], size: int) -> Groups:
+def grouped(keys: Sequence[Column], size: int) -> Groups:
     """Return the groups of rows that agree in all the keys."""
     codes, number = np.zeros(size, np.int64), 1
     for index, key in enumerate(map(as_labels, keys)):

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from prereg.data.raw.frame import present
-from prereg.evidence.densities import Real
-from prereg.formula.labels import Labels, as_labels
+from prereg.formula.labels import Column, Labels, as_labels
 
 _PART = re.compile(r"\d+|[^\W\d_]+")
 # What a browser or a file manager adds to the name of a second copy.
@@ -30,7 +29,7 @@ def id_keys(ids: Sequence[str]) -> list[str]:
     return [m[1] if m and m[1] in bare else key for key, m in zip(keys, matches, strict=True)]
 
 
-def as_keys(ids: Real) -> Labels:
+def as_keys(ids: Column) -> Labels:
     """Return a column of IDs as their keys."""
     labels = as_labels(ids)
     return labels.renamed(id_keys(labels.levels))
@@ -40,7 +39,7 @@ def _without_zeros(level: str) -> str:
     return re.sub(r"^0+(?=\d+$)", "", level.casefold())
 
 
-def matched(one: Real, other: Real, are_ids: bool = True) -> tuple[Labels, Labels]:
+def matched(one: Column, other: Column, are_ids: bool = True) -> tuple[Labels, Labels]:
     """Return two columns as keys, which are the same wherever they stand for the same thing."""
     first, second = as_labels(one), as_labels(other)
     both = [*first.levels, *second.levels]

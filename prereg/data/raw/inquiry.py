@@ -10,8 +10,8 @@ from prereg.base.arrays import Bools, Integers
 from prereg.base.errors import Place
 from prereg.data.answers import Answers, Question
 from prereg.data.files.cells import OpenFile
-from prereg.data.raw.frame import ORIGIN, Frame
-from prereg.formula.evaluate import choose
+from prereg.data.raw.frame import Frame
+from prereg.formula.truth import blank
 
 Edit = Callable[[Frame], Frame]
 # An origin packs a file's number, a line and a column into one whole number.
@@ -79,25 +79,25 @@ def file_numbers(origins: Integers) -> Integers:
 
 def files_of(frame: Frame) -> Integers:
     """Return the number of each row's file."""
-    return file_numbers(frame.columns[ORIGIN])
+    return file_numbers(frame.origins)
 
 
 def removing(frame: Frame, rows: Bools) -> Edit:
     """Return the trial that leaves these rows out."""
-    origins = frame.columns[ORIGIN][rows]
-    return lambda later: later.without(np.isin(later.columns[ORIGIN], origins))
+    origins = frame.origins[rows]
+    return lambda later: later.without(np.isin(later.origins, origins))
 
 
 def blanked(frame: Frame, column: str, rows: Bools) -> Frame:
     """Return the frame with a column missing in these rows."""
     values = frame.columns[column]
-    return frame.with_columns({column: choose(np.True_, values, values, rows)})
+    return frame.with_columns({column: blank(values, rows)})
 
 
 def blanking(frame: Frame, column: str, rows: Bools) -> Edit:
     """Return the trial in which a column is missing in these rows."""
-    origins = frame.columns[ORIGIN][rows]
-    return lambda later: blanked(later, column, np.isin(later.columns[ORIGIN], origins))
+    origins = frame.origins[rows]
+    return lambda later: blanked(later, column, np.isin(later.origins, origins))
 
 
 @dataclass
@@ -118,4 +118,4 @@ class Inquiry:
 
     def place(self, frame: Frame, rows: Bools, column: str = "") -> Place:
         """Return the place of the first of these rows."""
-        return self.sources.place(int(frame.columns[ORIGIN][rows.argmax()]), column)
+        return self.sources.place(int(frame.origins[rows.argmax()]), column)

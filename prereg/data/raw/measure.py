@@ -10,11 +10,11 @@ from prereg.base.errors import InputError, Problem, Problems, in_order, listing,
 from prereg.data.answers import Answers
 from prereg.data.raw import reach
 from prereg.data.raw.estimates import estimators
-from prereg.data.raw.estimates.descriptives import People, Subject
-from prereg.data.raw.estimates.estimators import Sample
+from prereg.data.raw.estimates.descriptives import Participants, Subject
+from prereg.data.raw.estimates.estimators import CompleteRows
 from prereg.data.raw.estimates.looks import Running, running_values
 from prereg.data.raw.estimates.regression import Fitted
-from prereg.data.raw.frame import Frame, pick, present
+from prereg.data.raw.frame import Frame, present
 from prereg.data.raw.inquiry import Inquiry
 from prereg.data.raw.pipeline import Analyses, Prepared
 from prereg.data.raw.reading.finding import find_files
@@ -22,10 +22,12 @@ from prereg.data.raw.reading.table import read_table
 from prereg.data.raw.steps.rows import Rows
 from prereg.data.summaries.forms import ANSWER_KEYS, FILE_KEYS
 from prereg.data.summaries.observations import Observations
-from prereg.plan.model import Plan
+from prereg.plan.plan import Plan
+from prereg.plan.quantities.quantity import Precision
 from prereg.plan.tables.usage import tables_behind
-from prereg.results.found import Notice
-from prereg.results.measured import FileRecord, Measurement, NoticeRecord, SetRecord
+from prereg.results.findings import Role
+from prereg.results.measured import FileRecord, Measurement, NoticeRecord, Pilot, SetRecord
+from prereg.results.notices import Notice
 
 Failures = dict[str, Sequence[Problem]]
 
@@ -85,7 +87,7 @@ def prepare(
     return result, files
 
 
-def _sharing_people(plan: Plan, samples: Mapping[str, Sample]) -> list[Problem]:
+def _sharing_people(plan: Plan, samples: Mapping[str, CompleteRows]) -> list[Problem]:
     """Return an error for each SE that is propagated as if independent, from the same people."""
     origins: dict[str, set[str]] = {}
     for key, table in plan.raw.tables.items():
@@ -97,12 +99,14 @@ def _sharing_people(plan: Plan, samples: Mapping[str, Sample]) -> list[Problem]:
             estimator, data = plan.quantities[root].estimator, samples[root]
             assert estimator
             used = np.array(list(estimator.weights.values()) or [1])[data.cells.astype(int)] != 0
-            found |= set(product(origins[estimator.table], present(pick(data.people, used))))
+            found |= set(product(origins[estimator.table], present(data.people.take(used))))
         return found
 
     problems = Problems()
     for key, quantity in plan.quantities.items():
-        parts = list(map(people, quantity.terms)) if quantity.precision == "propagated" else []
+        parts = (
+            list(map(people, quantity.terms)) if quantity.precision is Precision.PROPAGATED else []
+        )
         if sum(map(len, parts)) > len(set().union(*parts)):
             problems.error(
                 quantity.place,
@@ -120,7 +124,7 @@ class _Measurer:
         self.plan, self.prepared = plan, prepared
         self.quantities: dict[str, Measurement] = {}
         self.subjects: dict[str, Subject] = {}
-        self.samples: dict[str, Sample] = {}
+        self.samples: dict[str, CompleteRows] = {}
         self.failures: Failures = {}
         self._fits: dict[str, Fitted | InputError] = {}
         for key in prepared.samples:
@@ -135,7 +139,7 @@ class _Measurer:
         assert quantity.estimator
         if isinstance(sample, InputError):
             raise sample
-        if isinstance(sample, Sample):
+        if isinstance(sample, CompleteRows):
             self.quantities[key] = estimators.measurement(quantity, sample)
             self.subjects[key], self.samples[key] = estimators.subject(quantity, sample), sample
         else:
@@ -180,7 +184,7 @@ class Measured(NamedTuple):
     failures: Failures
     running: Running | None
     subjects: dict[str, Subject]
-    samples: set[People]
+    samples: set[Participants]
 
 
 def _unread(plan: Plan, observations: Observations) -> Failures:
@@ -207,7 +211,7 @@ def _unread(plan: Plan, observations: Observations) -> Failures:
 
 def _by_interest(plan: Plan, subjects: Mapping[str, Subject]) -> dict[str, Subject]:
     """Return the subjects with those of crucial tests first, and then the larger."""
-    effects = (test.effect for test in plan.tests.values() if test.role == "crucial")
+    effects = (test.effect for test in plan.tests.values() if test.role is Role.CRUCIAL)
     crucial = {root for effect in effects for root in plan.quantities[effect].roots}
     order = sorted(subjects, key=lambda key: (key not in crucial, -len(subjects[key].people)))
     return {key: subjects[key] for key in order}
@@ -240,15 +244,7 @@ def measure(plan: Plan, observations: Observations, answers: Answers) -> Measure
     )
 
 
-class Pilot(NamedTuple):
-    """What each step leaves and each quantity rests on, and nothing of any effect."""
-
-    files: dict[str, FileRecord]
-    flows: Mapping[str, Sequence[object]]
-    complete_rows: dict[str, int]
-
-
-def count(plan: Plan, observations: Observations) -> tuple[Pilot, list[Problem]]:
+def count_pilot(plan: Plan, observations: Observations) -> tuple[Pilot, list[Problem]]:
     """Return the counts of a pilot, and the cautions and errors that it brings."""
     answers = Answers(observations)
     analyses, files = prepare(plan, observations, answers)
@@ -260,6 +256,6 @@ def count(plan: Plan, observations: Observations) -> tuple[Pilot, list[Problem]]
             problems += sample.problems
         else:
             complete[key] = (
-                sample.cells.size if isinstance(sample, Sample) else int(sample[0].used.sum())
+                sample.cells.size if isinstance(sample, CompleteRows) else int(sample[0].used.sum())
             )
     return Pilot(files, main.flows, complete), problems

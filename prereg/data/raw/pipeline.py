@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from prereg.base.errors import InputError, Problems
 from prereg.data.raw.estimates import estimators
-from prereg.data.raw.estimates.estimators import Sample
+from prereg.data.raw.estimates.estimators import CompleteRows
 from prereg.data.raw.estimates.regression import ModelData, model_data
 from prereg.data.raw.frame import Frame
 from prereg.data.raw.inquiry import Inquiry
 from prereg.data.raw.steps.actions import run_steps, started
 from prereg.data.raw.steps.rows import Context, Rows
-from prereg.plan.model import AnalysisSet, Plan
+from prereg.plan.plan import Plan
 from prereg.plan.tables.build import steps_use
+from prereg.plan.tables.table import AnalysisSet
 from prereg.plan.tables.usage import tables_behind
 from prereg.results.measured import Count
 
@@ -25,11 +26,13 @@ class Prepared(NamedTuple):
 
     context: Context
     flows: dict[str, list[Count]]
-    samples: dict[str, Sample | list[ModelData] | InputError]
+    samples: dict[str, CompleteRows | list[ModelData] | InputError]
 
 
-def _samples(plan: Plan, context: Context) -> dict[str, Sample | list[ModelData] | InputError]:
-    found: dict[str, Sample | list[ModelData] | InputError] = {}
+def _samples(
+    plan: Plan, context: Context
+) -> dict[str, CompleteRows | list[ModelData] | InputError]:
+    found: dict[str, CompleteRows | list[ModelData] | InputError] = {}
     by_model: dict[str, list[ModelData]] = {}
     for key, quantity in plan.quantities.items():
         estimator = quantity.estimator

@@ -9,12 +9,12 @@ import numpy as np
 
 from prereg.base.errors import InputError
 from prereg.data.answers import Question
-from prereg.data.raw.estimates.estimators import Sample
+from prereg.data.raw.estimates.estimators import CompleteRows
 from prereg.data.raw.estimates.regression import ModelData
 from prereg.data.raw.frame import Frame
 from prereg.data.raw.inquiry import Doubt, Inquiry
 from prereg.data.raw.pipeline import Analyses, run_pipeline
-from prereg.plan.model import Plan
+from prereg.plan.plan import Plan
 
 # Past this many rows times doubts, they are asked together and not tried one by one.
 _MOST_WORK = 50_000_000
@@ -34,10 +34,10 @@ def _digest(table: Sequence[np.ndarray]) -> bytes:
     return hashlib.sha256(values[:, np.lexsort(values)].tobytes()).digest()
 
 
-def _add(outcome: _Outcome, sample: Sample | list[ModelData] | InputError) -> None:
+def _add(outcome: _Outcome, sample: CompleteRows | list[ModelData] | InputError) -> None:
     if isinstance(sample, InputError):
         outcome.values.append(str(sample))
-    elif isinstance(sample, Sample):
+    elif isinstance(sample, CompleteRows):
         outcome.values.append(_digest([*sample.scores, sample.cells]))
         outcome.missing.append(sample.missing)
     else:

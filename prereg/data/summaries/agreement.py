@@ -7,7 +7,8 @@ import numpy as np
 
 from prereg.base.errors import quoted
 from prereg.data.summaries.forms import STATISTICS, Summary
-from prereg.formula.sheet import Sheet, Step
+from prereg.formula.sheet import Sheet, Step, evaluated
+from prereg.plan.quantities.quantity import QuantityKind
 
 
 class Rounding:
@@ -20,15 +21,14 @@ class Rounding:
     def half(self, key: str) -> float:
         for each in self.sheet.chain(key, self._halves):
             step = self.sheet.steps.get(each)
-            formula = step is not None and not isinstance(step.formula, str)
-            self._halves[each] = self._carried(step) if step and formula else 0.0
+            self._halves[each] = self._carried(step) if isinstance(step, Step) else 0.0
         return self._halves[key]
 
     def _carried(self, step: Step) -> float:
         inputs = step.inputs()
         moves = np.diag([self._halves[key] for key in inputs])
         given = {key: self.sheet[key] + move for key, move in zip(inputs, moves, strict=True)}
-        return float(np.nansum(np.abs(Sheet([step], given)[step.gives] - self.sheet[step.gives])))
+        return float(np.nansum(np.abs(evaluated(step.formula, given) - self.sheet[step.gives])))
 
     def span(self, step: Step) -> tuple[float, float]:
         """The least and the most that a step could give from the unrounded figures."""
@@ -38,7 +38,7 @@ class Rounding:
             key: self.sheet[key] + self.half(key) * corner
             for key, corner in zip(inputs, corners, strict=True)
         }
-        values = np.atleast_1d(Sheet([step._replace(gives="")], given)[""])
+        values = np.atleast_1d(evaluated(step.formula, given))
         known = values[~np.isnan(values)]
         if known.size < values.size:
             # A corner has no value, as when a statistic may be zero, so any size is possible.
@@ -104,5 +104,8 @@ def check_agreement(summary: Summary, rounding: Rounding) -> None:
                 f"Check which way the difference was taken. If the estimate is right, drop the "
                 f"sign of {key}.",
             )
-    if len(summary.points) + (summary.quantity.kind == "derived") > 1 or len(summary.ses) > 1:
+    if (
+        len(summary.points) + (summary.quantity.kind is QuantityKind.DERIVED) > 1
+        or len(summary.ses) > 1
+    ):
         _conflicts(summary, rounding)

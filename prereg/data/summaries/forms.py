@@ -7,7 +7,7 @@ from prereg.base.numerals import half_unit
 from prereg.formula.parse import fill
 from prereg.formula.sheet import Step
 from prereg.formula.tree import number
-from prereg.plan.model import Quantity
+from prereg.plan.quantities.quantity import Measure, Quantity, QuantityKind
 from prereg.source.node import Node
 
 STATISTICS = ("t", "F", "z", "p")
@@ -62,7 +62,7 @@ class Summary:
                     f"{quoted(key)} needs the plan to fix the scale of {name}.",
                     f"Add measure: {_MEASURES[key]} to that quantity in the plan.",
                 )
-        if self.quantity.kind == "observed" and not fields.keys() & set(_POINTS):
+        if self.quantity.kind is QuantityKind.OBSERVED and not fields.keys() & set(_POINTS):
             return self.fail("", f"{name} has no estimate.", 'Add "estimate" or "mean".')
         if "r" in fields and ("n" not in fields or fields["n"].value < 4):
             return self.fail("r", f"the SE of {name} needs n.", "Give n, of 4 or more.")
@@ -131,7 +131,7 @@ class Summary:
             self.steps.append(self._route("n", "sd", "se * sqrt(n)", "one sample").step)
 
     def _estimates(self) -> None:
-        derived = self.quantity.kind == "derived"
+        derived = self.quantity.kind is QuantityKind.DERIVED
         for key in (key for key in _POINTS if key in self.fields):
             node = self.fields[key]
             if key == "counts":
@@ -195,7 +195,7 @@ class Summary:
 
 
 def precision_forms(quantity: Quantity) -> str:
-    if quantity.measure == "fisher-z":
+    if quantity.measure is Measure.FISHER_Z:
         return 'Give "r" and "n", or "estimate" and "se" on the z scale.'
     if quantity.measure:
         return 'Give "counts", "odds_ratio" with "ci", or "estimate" and "se" as log odds.'

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from prereg.base.errors import WORKBOOKS, Place, Problem, Problems, refuse
 from prereg.base.files import CARRIED, read_text
-from prereg.plan.model import Plan, Quantity
-from prereg.plan.scope import ATTRIBUTES
-from prereg.results.found import to_json
 from prereg.results.measured import DataRecord
+from prereg.results.plain import to_json
 from prereg.source.loader import load
 from prereg.source.node import Node, from_data
 from prereg.source.schema import load_schema, typed, validate
@@ -99,52 +97,3 @@ def as_summaries(observations: Observations, measured: DataRecord | None) -> str
     if measured is not None:
         lines += [f"{CARRIED}: |", "  " + to_json(measured, "  ")]
     return "\n".join(lines) + "\n"
-
-
-def wanted_precision(plan: Plan) -> dict[str, set[str]]:
-    """For each quantity whose figures the observations hold, the fields that the plan uses."""
-    keys = [key for step in plan.steps for key in step.inputs()]
-    wanted = [key for test in plan.tests.values() for step in test.steps for key in step.inputs()]
-    wanted += [key for key in keys if key.endswith((".lower", ".upper"))]
-    wanted += list(plan.quantities)
-    for test in plan.tests.values():
-        wanted += [f"{test.effect}.se"] + [f"{test.effect}.df"] * (test.likelihood != "normal")
-    steps = {step.gives: step for quantity in plan.quantities.values() for step in quantity.steps}
-    fields: dict[str, set[str]] = {key: set() for key in plan.quantities}
-    seen: set[str] = set()
-    while wanted:
-        key = wanted.pop().replace(".lower", ".se").replace(".upper", ".se")
-        owner, _, field = key.partition(".")
-        if key in steps and key not in seen:
-            seen.add(key)
-            wanted += steps[key].inputs()
-        elif owner in fields and key not in steps and field in ("", *ATTRIBUTES):
-            fields[owner].add(field)
-    return {
-        key: fields[key] - {""}
-        for key, quantity in plan.quantities.items()
-        if quantity.kind == "observed" or (quantity.precision == "given" and fields[key])
-    }
-
-
-def _blank(quantity: Quantity, fields: set[str]) -> str:
-    if quantity.measure and fields:
-        return "{r: ?, n: ?}" if quantity.measure == "fisher-z" else "{counts: [[?, ?], [?, ?]]}"
-    keys = ["estimate"] * (quantity.kind == "observed")
-    keys += ["sd", "n"] if "sd" in fields else [x for x in ("se", "df", "n") if x in fields]
-    return "{" + ", ".join(f"{key}: ?" for key in keys) + "}" if fields else "?"
-
-
-def blank_lines(plan: Plan) -> dict[str, str]:
-    """Return the line that the observations need for each name, ready to fill in."""
-    lines = {}
-    stop_on = plan.sampling.stop_on if plan.sampling else ()
-    counted = {root for key in stop_on for root in plan.quantities[plan.tests[key].effect].roots}
-    for key, fields in wanted_precision(plan).items():
-        quantity = plan.quantities[key]
-        fields |= {"n"} if key in counted else set()
-        about = [quantity.label] * (quantity.label != key) + [quantity.unit] * bool(quantity.unit)
-        note = "  # " + " ".join(", ".join(about).split()) if about else ""
-        lines[key] = f"{key}: {_blank(quantity, fields).replace('?', '___')}{note}"
-    tables = [key for key, table in plan.raw.tables.items() if not table.sources]
-    return lines | {key: f"{key}: {{files: ___}}" for key in tables}

@@ -6,7 +6,8 @@ from prereg.base.errors import Problems, quoted, suggest
 from prereg.base.files import CARRIED, TOTAL
 from prereg.data.summaries.forms import Summary
 from prereg.data.summaries.observations import Observations
-from prereg.plan.model import Plan
+from prereg.plan.plan import Plan
+from prereg.plan.quantities.quantity import Precision, QuantityKind
 
 _FIXED = {
     "known": "the plan gives its value",
@@ -16,10 +17,14 @@ _FIXED = {
 }
 
 
-def takes(plan: Plan) -> set[str]:
+def names_taken(plan: Plan) -> set[str]:
     """The names that a plan's observations may hold."""
     quantities = plan.quantities.values()
-    names = {q.name for q in quantities if q.kind == "observed" or q.precision == "given"}
+    names = {
+        q.name
+        for q in quantities
+        if q.kind is QuantityKind.OBSERVED or q.precision is Precision.GIVEN
+    }
     names |= {key for key, table in plan.raw.tables.items() if len(table.sources) != 1}
     return names | {CARRIED, TOTAL}
 
@@ -28,7 +33,7 @@ def summaries_for(
     plan: Plan, observations: Observations, problems: Problems, others: Collection[str] = ()
 ) -> list[Summary]:
     """`others` are names that are wanted elsewhere, such as by the plan as first registered."""
-    found, allowed = [], takes(plan)
+    found, allowed = [], names_taken(plan)
     for key, node in observations.entries.items():
         quantity = plan.quantities.get(key)
         if key in allowed and quantity:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from prereg.base import limits
-from prereg.base.errors import Place, Problem, Problems, quoted, suggest
+from prereg.base.errors import Level, Place, Problem, Problems, closest, quoted, suggest
 from prereg.data.files.records import read_records
 from prereg.source.node import Node
 
@@ -29,7 +29,7 @@ _TEXTS = ("ci", "counts", "source")
 
 
 def _numbers(cell: Node) -> list[Node]:
-    """The numbers in a cell such as [1.5, 2.5] or [1,5; 2,5]."""
+    """Return the numbers in a cell such as [1.5, 2.5] or [1,5; 2,5]."""
     text = re.sub(r"[\[\]()]", "", cell.text)
     decimal_commas = ";" in text and not re.search(r",\s", text)
     parts = text.replace(",", ".").split(";") if decimal_commas else re.split("[,;]", text)
@@ -37,14 +37,15 @@ def _numbers(cell: Node) -> list[Node]:
 
 
 def summary_table(path: Path, problems: Problems) -> Node:
+    """Return a table as the tree that the same observations would have in YAML."""
     records, others = read_records(path, ["name"], _NUMBERS, _TEXTS, limits.YAML_VALUES // 10)
     for heading, place in others.items():
         remedy = suggest(heading, [*_NUMBERS, *_TEXTS])
-        if remedy.startswith("Did"):
+        if closest(heading, [*_NUMBERS, *_TEXTS]):
             problems.error(place, f"{quoted(heading)} isn't a column that belongs here.", remedy)
         else:
             problems.append(
-                Problem(place, f"the column {quoted(heading)} isn't used.", remedy, "note")
+                Problem(place, f"the column {quoted(heading)} isn't used.", remedy, Level.NOTE)
             )
     entries: dict[str, Node] = {}
     for place, cells in records:

@@ -4,35 +4,43 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from prereg.base.errors import Place, quoted
+from prereg.base.errors import quoted
+from prereg.evidence.likelihoods import LIKELIHOODS
+from prereg.evidence.verdicts import Verdict
 from prereg.formula.sheet import Step
-from prereg.formula.tree import Expr, number
+from prereg.formula.tree import number
 from prereg.plan.hypotheses import rules
+from prereg.plan.hypotheses.default_factors import DEFAULT_FACTORS
 from prereg.plan.hypotheses.double_counting import without_double_counting
-from prereg.plan.model import Mediation, Rule, Test
+from prereg.plan.hypotheses.test import Mediation, Rule, Test
+from prereg.plan.quantities.quantity import Precision, Quantity
 from prereg.plan.scope import Scope, Skip
+from prereg.results.findings import Direction, Role
 from prereg.source.node import Node
 
 
 def _extras(scope: Scope, key: str, node: Node) -> dict[str, Step]:
-    found: dict[str, tuple[Expr, Place]] = {}
+    """Return the steps of a test's null region, plausible range and largest effect."""
+    steps: dict[str, Step] = {}
     for field, ends in (("null_region", ("lower", "upper")), ("plausible", ("low", "high"))):
         with suppress(Skip):
-            if field in node.fields:
-                limits = rules.span(scope, node.fields[field], field == "null_region")
-                found |= {f"{field}.{end}": x for end, x in zip(ends, limits, strict=True)}
+            if at := node.fields.get(field):
+                formulas = rules.span(scope, at, around_zero=field == "null_region")
+                for end, formula in zip(ends, formulas, strict=True):
+                    steps[f"{field}.{end}"] = Step(f"{key}.{field}.{end}", formula, at.place)
     with suppress(Skip):
         if at := node.fields.get("largest"):
-            found["largest"] = scope.formula(at), at.place
-    for field, (expr, place) in found.items():
-        if not field.startswith("null") and not (scope.fixed_value(expr) or 0) >= 0:
+            steps["largest"] = Step(f"{key}.largest", scope.formula(at), at.place)
+    for field, step in steps.items():
+        if not field.startswith("null") and not (scope.fixed_value(step.formula) or 0) >= 0:
             message = f"{quoted(field.partition('.')[0])} can't be negative."
-            scope.problems.error(place, message, "It is a size, in the predicted direction.")
-    return {field: Step(f"{key}.{field}", *entry) for field, entry in found.items()}
+            scope.problems.error(step.place, message, "It is a size, in the predicted direction.")
+    return steps
 
 
 def _models(scope: Scope, key: str, node: Node) -> tuple[list[Rule], list[Rule]]:
-    entries, predict = node.each("h1"), node.get("predict")
+    """Return a test's rules for H1, and the other models that it lists under `also`."""
+    entries, predict = node.each("h1"), Direction(node.get("predict"))
     registered, also = [], []
     for index, entry in enumerate(entries):
         if "because" not in entry.fields:
@@ -47,20 +55,40 @@ def _models(scope: Scope, key: str, node: Node) -> tuple[list[Rule], list[Rule]]
     for index, entry in enumerate(node.each("also")):
         prefix = f"{key}.also.{index}.h1"
         with suppress(Skip):
-            if entry.get("distribution", entry.value) == "jzs":
-                also.append(rules.jzs_rule(scope, prefix, entry))
+            if default := DEFAULT_FACTORS.get(
+                entry.get("distribution", "" if entry.fields else str(entry.value))
+            ):
+                also.append(rules.default_rule(scope, prefix, entry, default))
             else:
                 also.append(rules.h1_rule(scope, prefix, entry, predict))
     return registered, also
 
 
-def _test(scope: Scope, key: str, node: Node, root: Node) -> Test:
-    registered, also = _models(scope, key, node)
-    requires, h0 = {}, None
+def _requirements(scope: Scope, node: Node) -> dict[str, tuple[Verdict, ...]]:
+    requires = {}
     for other, verdicts in node.under("requires").items():
         with suppress(Skip):
             wanted = node.fields["requires"].each(scope.known(verdicts, "tests", other))
-            requires[other] = tuple(each.value for each in wanted)
+            requires[other] = tuple(Verdict(each.value) for each in wanted)
+    return requires
+
+
+def _effect(scope: Scope, node: Node) -> Quantity:
+    effect = scope.quantities.get(scope.known(node, "quantities"))
+    if effect is None:
+        raise Skip
+    if effect.precision is Precision.NONE:
+        raise scope.fail(
+            node,
+            f"{quoted(effect.name)} is fixed by the plan, so there is nothing to test.",
+            "Test an observed or derived quantity.",
+        )
+    return effect
+
+
+def _test(scope: Scope, key: str, node: Node, root: Node) -> Test:
+    registered, also = _models(scope, key, node)
+    requires, h0 = _requirements(scope, node), None
     with suppress(Skip):
         if "h0" in node.fields:
             h0 = rules.h0_rule(scope, f"{key}.h0", node.fields["h0"])
@@ -69,33 +97,28 @@ def _test(scope: Scope, key: str, node: Node, root: Node) -> Test:
     threshold = scope.threshold(stated)
     for side, value in threshold._asdict().items():
         extras[f"threshold.{side}"] = Step(f"{key}.threshold.{side}", number(value), stated.place)
-    effect = scope.quantities.get(scope.known(node.fields["effect"], "quantities"))
-    if effect is None:
-        raise Skip
-    if effect.precision == "none":
-        raise scope.fail(
-            node.fields["effect"],
-            f"{quoted(effect.name)} is fixed by the plan, so there is nothing to test.",
-            "Test an observed or derived quantity.",
-        )
-    for setting in ("passes_if", "covers") if node.get("role") != "check" else ():
-        if setting in node.fields:
+    effect, role = _effect(scope, node.fields["effect"]), Role(node.get("role", Role.CRUCIAL))
+    # If the plan's own is missing or unknown, that has been reported.
+    likelihood = LIKELIHOODS[node.get("likelihood") or root.get("likelihood", "normal")]
+    for setting in ("passes_if", "covers"):
+        if setting in node.fields and role is not Role.CHECK:
             scope.fail(node.fields[setting], f'"{setting}" is for checks.', "Add role: check.")
     test = Test(
         name=key,
         place=node.start,
-        role=node.get("role", "crucial"),
+        role=role,
         hypothesis=node.get("hypothesis"),
         effect=effect.name,
-        predict=node.get("predict"),
-        likelihood=node.get("likelihood") or root.get("likelihood"),
+        predict=Direction(node.get("predict")),
+        stated_likelihood=likelihood,
+        likelihood=likelihood.for_effect(effect.exact),
         threshold=threshold,
         rules=tuple(registered),
         also=tuple(also),
         h0=h0,
         extras=extras,
         requires=requires,
-        passes_if=node.get("passes_if", "h1"),
+        passes_if=Verdict(node.get("passes_if", Verdict.H1)),
         question=node.get("question", ""),
         interpretation=node.get("interpretation", {}),
         theory_at_risk=node.get("theory_at_risk", ""),
@@ -104,28 +127,28 @@ def _test(scope: Scope, key: str, node: Node, root: Node) -> Test:
     return without_double_counting(scope, test)
 
 
-def tests_used(test: Test) -> list[str]:
+def _tests_used(test: Test) -> list[str]:
     keys = [key.rpartition(".") for step in test.steps for key in step.inputs()]
     return [*test.requires, *(other for other, _, field in keys if field in ("bf", "verdict"))]
 
 
 def build_tests(scope: Scope, root: Node) -> tuple[dict[str, Test], list[str]]:
-    """The tests, and an order in which to run them."""
+    """Return the tests, and an order in which to run them."""
     nodes = root.under("tests")
     scope.effects = {key: node.get("effect") for key, node in nodes.items()}
     tests = {}
     for key, node in nodes.items():
         with suppress(Skip):
             tests[key] = _test(scope, key, node, root)
-    sequence = scope.ordered({key: tests_used(test) for key, test in tests.items()}, nodes)
+    sequence = scope.ordered({key: _tests_used(test) for key, test in tests.items()}, nodes)
     for key, test in tests.items():
-        if test.role == "check" and "covers" not in nodes[key].fields:
-            others = [other for other, each in tests.items() if each.role != "check"]
+        if test.role is Role.CHECK and "covers" not in nodes[key].fields:
+            others = [other for other, each in tests.items() if each.role is not Role.CHECK]
             tests[key] = test._replace(covers=tuple(others))
     return tests, sequence
 
 
-def run_on_failure(tests: Mapping[str, Test], check: str, verdict: str) -> set[str]:
+def run_on_failure(tests: Mapping[str, Test], check: str, verdict: Verdict) -> set[str]:
     """Return the tests that the plan runs just because a check gave this verdict."""
     found = {key for key, test in tests.items() if verdict in test.requires.get(check, ())}
     while later := {key for key, x in tests.items() if x.requires.keys() & found} - found:
@@ -134,6 +157,7 @@ def run_on_failure(tests: Mapping[str, Test], check: str, verdict: str) -> set[s
 
 
 def build_mediations(scope: Scope, nodes: Mapping[str, Node]) -> dict[str, Mediation]:
+    """Return each mediation whose paths are different tests of the plan."""
     found = {}
     for key, node in nodes.items():
         with suppress(Skip):
@@ -148,12 +172,13 @@ def build_mediations(scope: Scope, nodes: Mapping[str, Node]) -> dict[str, Media
 
 
 def untested_differences(scope: Scope, tests: Mapping[str, Test]) -> Iterator[tuple[str, str, str]]:
+    """Yield each difference that is derived but not tested, with a test of each of its sides."""
     by_effect = defaultdict(list)
     for test in tests.values():
         by_effect[test.effect].append(test.name)
-    tested = {scope.forms[effect].direction for effect in by_effect}
+    tested = {scope.forms[effect].proportions for effect in by_effect}
     for key, quantity in scope.quantities.items():
         difference = len(quantity.terms) == 2 and sum(quantity.terms.values()) == 0
-        if difference and scope.forms[key].direction not in tested:
+        if difference and scope.forms[key].proportions not in tested:
             first, second = quantity.terms
             yield from ((key, a, b) for a in by_effect[first] for b in by_effect[second])

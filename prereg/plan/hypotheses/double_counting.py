@@ -4,7 +4,7 @@ from prereg.base.errors import quoted
 from prereg.formula.linear import variable
 from prereg.formula.sheet import Step
 from prereg.formula.tree import Expr
-from prereg.plan.model import Rule, Test
+from prereg.plan.hypotheses.test import Rule, Test
 from prereg.plan.scope import Scope
 
 _WORDS = {"sd": "SD", "expected": "expected effect", "when": "condition"}
@@ -13,26 +13,25 @@ _REMEDY = "An effect can't predict itself. Size H1 from another condition or an 
 
 
 def _culprit(scope: Scope, test: Test, expr: Expr) -> str:
-    """How a formula uses the tested effect, or nothing if it doesn't."""
+    """Return how a formula uses the tested effect, or nothing if it doesn't."""
     effect = scope.forms[test.effect]
-    forbidden = {effect.direction}
+    forbidden = {effect.proportions}
     if len(effect.inputs) == 1:
-        forbidden.add(variable(next(iter(effect.inputs))).direction)
+        forbidden.add(variable(next(iter(effect.inputs))).proportions)
     counted = forbidden & scope.algebra.form(expr).parts
     # A known effect has no terms to compare.
     if test.effect in expr.names() and (counted or not effect.terms):
         return f"uses {quoted(test.effect)}, the effect that it tests"
     for key in expr.names():
         owner, _, field = key.partition(".")
-        if field in ("lower", "upper") and scope.forms[owner].direction in forbidden - {()}:
+        if field in ("lower", "upper") and scope.forms[owner].proportions in forbidden - {()}:
             return f"uses the limits of {quoted(test.effect)}, the effect that it tests"
         if field in ("bf", "verdict") and forbidden & scope.algebra.leaf(key).parts:
             return f"uses the Bayes factor of {quoted(test.effect)}, the effect that it tests"
-    return f"comes down to {quoted(test.effect)}, the effect that it tests" * bool(counted)
+    return f"comes down to {quoted(test.effect)}, the effect that it tests" if counted else ""
 
 
 def _check(scope: Scope, test: Test, step: Step, model: str) -> None:
-    assert isinstance(step.formula, Expr)
     if how := _culprit(scope, test, step.formula):
         part = step.gives.rpartition(".")[2]
         message = f"the {_WORDS.get(part, part)} of {model} for {quoted(test.name)} {how}."
@@ -55,7 +54,7 @@ def _checked(scope: Scope, test: Test, rule: Rule, model: str) -> Rule:
 
 
 def without_double_counting(scope: Scope, test: Test) -> Test:
-    """Reports each offence, and notes on each rule the terms that it shares with the effect."""
+    """Return the test with the terms that each rule shares with its effect. Report each offence."""
     for key, step in test.extras.items():
         if key.startswith("null_region"):
             _check(scope, test, step, "the null region")

@@ -41,6 +41,10 @@ def _ratio_of_scales(scope: Scope, node: Node) -> Expr:
     return fill("outcome / predictor", **lengths)
 
 
+def _ratio_of_means(scope: Scope, node: Node) -> Expr:
+    return fill("outcome / predictor", **_parts(scope, node))
+
+
 def _reference_effect(scope: Scope, node: Node) -> Expr:
     return fill("times * of" if "times" in node.fields else "of", **_parts(scope, node))
 
@@ -48,12 +52,10 @@ def _reference_effect(scope: Scope, node: Node) -> Expr:
 HEURISTICS = {
     "room_to_move": Heuristic("maximum", _room_to_move),
     "ratio_of_scales": Heuristic("maximum", _ratio_of_scales),
-    "ratio_of_means": Heuristic(
-        "maximum", lambda scope, node: fill("outcome / predictor", **_parts(scope, node)), True
-    ),
+    "ratio_of_means": Heuristic("maximum", _ratio_of_means, signed=True),
     "basic_effect": Heuristic("expected", Scope.formula),
     "reference_effect": Heuristic("expected", _reference_effect),
-    "total_effect": Heuristic("maximum", Scope.formula, True),
+    "total_effect": Heuristic("maximum", Scope.formula, signed=True),
 }
 
 _2014, _BOX = "Dienes (2014)", "Dienes (2019), Box 1"
@@ -88,4 +90,5 @@ SIZINGS: dict[tuple[str, bool], dict[str, tuple[dict[str, str], str]]] = {
 
 
 def citation(heuristic: str) -> str:
+    """Return the source of a heuristic, as the log gives it."""
     return f"Dienes (2019), the {heuristic.replace('_', '-')} heuristic"

@@ -8,21 +8,24 @@ from prereg.base.errors import listing, quoted
 from prereg.formula.linear import Algebra, Form, constant, variable
 from prereg.formula.parse import KEYWORDS, fill
 from prereg.formula.sheet import Step
-from prereg.formula.tree import Expr, number, total
-from prereg.plan.model import Quantity, RawPlan
+from prereg.formula.tree import Expr, name, number, total
 from prereg.plan.quantities import estimators, propagation
+from prereg.plan.quantities.quantity import Measure, Precision, Quantity, QuantityKind
 from prereg.plan.scope import Scope, Skip
+from prereg.plan.tables.table import RawPlan
 from prereg.plan.units import same_unit
 from prereg.source.node import Node
 
+# A summary or a table, and the condition that selects from it.
+_Selection = tuple[str, Expr | None]
 _COMMON = ("label", "unit")
 # The key that marks a kind of quantity, the kind, and the other keys that it may have.
 _KINDS = {
-    "value": ("known", ("source", "se", "df", "measure")),
-    "is": ("derived", ("independent", "pooled")),
-    "combine": ("combined", ()),
-    "model": ("measured", ("coefficient", "at")),
-    "from": ("measured", ("mean", "between", "pooled", "correlation", "slope", "where")),
+    "value": (QuantityKind.KNOWN, ("source", "se", "df", "measure")),
+    "is": (QuantityKind.DERIVED, ("independent", "pooled")),
+    "combine": (QuantityKind.COMBINED, ()),
+    "model": (QuantityKind.MEASURED, ("coefficient", "at")),
+    "from": (QuantityKind.MEASURED, ("mean", "between", "pooled", "correlation", "slope", "where")),
 }
 
 
@@ -39,11 +42,12 @@ def _known(scope: Scope, quantity: Quantity, node: Node) -> Quantity:
         if (field := node.fields.get(key))
     ]
     scope.forms[quantity.name] = constant(node.get("value"))
-    return quantity._replace(steps=tuple(steps), precision="own" if "se" in node.fields else "none")
+    precision = Precision.OWN if "se" in node.fields else Precision.NONE
+    return quantity._replace(steps=tuple(steps), precision=precision)
 
 
-def _samples(scope: Scope, quantity: Quantity) -> set[tuple[str, Expr | None]]:
-    """Whose data a quantity rests on: a summary's name, or a table and a selection from it."""
+def _samples(scope: Scope, quantity: Quantity) -> set[_Selection]:
+    """Return whose data a quantity rests on: a summary's name, or a selection from a table."""
     roots = [scope.quantities[root] for root in quantity.roots] or [quantity]
     return {
         (q.estimator.table, q.estimator.where) if q.estimator else (f"={q.name}", None)
@@ -51,15 +55,20 @@ def _samples(scope: Scope, quantity: Quantity) -> set[tuple[str, Expr | None]]:
     }
 
 
+def _overlap(first: set[_Selection], second: set[_Selection]) -> bool:
+    """Return whether two sets of data share a selection, or one has all of the other's table."""
+    return any(
+        source == other_source and (where == other_where or None in (where, other_where))
+        for source, where in first
+        for other_source, other_where in second
+    )
+
+
 def _independent_parts(scope: Scope, node: Node, names: list[str]) -> list[Quantity]:
     parts = [scope.quantities[each] for each in names]
     samples = [_samples(scope, part) for part in parts]
     for (a, first), (b, second) in combinations(zip(names, samples, strict=True), 2):
-        if first & second or any(
-            (source, None) in other
-            for one, other in ((first, second), (second, first))
-            for source, _ in one
-        ):
+        if _overlap(first, second):
             raise scope.fail(
                 node,
                 f"{quoted(a)} and {quoted(b)} rest on the same data, so they aren't independent.",
@@ -72,7 +81,7 @@ def _derived(scope: Scope, quantity: Quantity, node: Node, formula: Expr) -> Qua
     def term(key: str) -> Form:
         if "." in key:
             return named.atom(key)
-        fixed = scope.quantities[key].precision == "none"
+        fixed = scope.quantities[key].precision is Precision.NONE
         return scope.forms[key] if fixed else variable(key)
 
     key, at = quantity.name, node.fields["is"]
@@ -83,12 +92,12 @@ def _derived(scope: Scope, quantity: Quantity, node: Node, formula: Expr) -> Qua
         raise scope.fail(at, f"{quoted(at.text)} has no value.", "Look for a division by zero.")
     terms = dict(form.terms) if form.linear else {}
     steps = [Step(key, formula, at.place)]
-    precision = "given" if form.terms else "none"
+    precision = Precision.GIVEN if form.terms else Precision.NONE
     if quantity.pooled and not node.get("independent"):
         raise scope.fail(node, '"pooled" is for independent groups.', "Add independent: true.")
     if len(terms) == 1:
         ((part, weight),) = terms.items()
-        precision = "inherited"
+        precision = Precision.INHERITED
         for field in ("se", "sd", "df", "n"):
             expr = propagation.scaled(weight if field in ("se", "sd") else 1, f"{part}.{field}")
             steps.append(Step(f"{key}.{field}", expr, at.place))
@@ -96,18 +105,18 @@ def _derived(scope: Scope, quantity: Quantity, node: Node, formula: Expr) -> Qua
         if not terms:
             raise scope.fail(
                 at,
-                f"the SE of {quoted(key)} can't be derived, as it isn't a weighted sum "
-                f"of estimates.",
+                f"the SE of {quoted(key)} can't be derived, as it isn't a weighted sum of "
+                "estimates.",
                 'Remove "independent", and give its SE in the observations.',
             )
-        precision = "propagated"
+        precision = Precision.PROPAGATED
         parts = _independent_parts(scope, at, list(terms))
         if quantity.pooled:
             cells = [x for x in formula.names() if term(x).terms and "." not in x]
             steps += propagation.pooled(key, {x: terms.get(x, 0.0) for x in cells}, at.place)
         else:
             steps += propagation.welch(key, terms, at.place, [x.name for x in parts if x.exact])
-    exact = precision in ("inherited", "propagated") and all(
+    exact = precision in (Precision.INHERITED, Precision.PROPAGATED) and all(
         scope.quantities[part].exact for part in terms
     )
     return quantity._replace(
@@ -116,20 +125,21 @@ def _derived(scope: Scope, quantity: Quantity, node: Node, formula: Expr) -> Qua
 
 
 def _combined(scope: Scope, quantity: Quantity, node: Node, names: list[str]) -> Quantity:
+    """Return the mean of estimates weighted by 1 / SE², whose SE is 1 / sqrt(their sum)."""
     key, at = quantity.name, node.fields["combine"]
     parts = _independent_parts(scope, at, names)
-    if bare := [part.name for part in parts if part.precision == "none"]:
+    if bare := [part.name for part in parts if part.precision is Precision.NONE]:
         raise scope.fail(at, f"{listing(map(quoted, bare))} has no SE to weigh by.", "Give one.")
     units = [part.unit for part in parts if part.unit]
-    measures = {part.measure for part in parts} - {""}
+    measures = {part.measure for part in parts if part.measure}
     if len(measures) > 1 or not all(same_unit(units[0], unit) for unit in units):
         raise scope.fail(at, "these estimates are on different scales.", "Convert them first.")
     basis = "precision-weighted mean of independent estimates (fixed effect)"
     precision = total([fill("1 / se^2", se=f"{x}.se") for x in names])
-    shares = {x: fill("w", w=f"{key}.weights.{x}") for x in names}
+    shares = {x: name(f"{key}.weights.{x}") for x in names}
     steps = [Step(f"{key}.se", fill("1 / sqrt(x)", x=precision), at.place, basis)]
     steps += [
-        Step(share.value, fill("(whole / se)^2", whole=f"{key}.se", se=f"{x}.se"), at.place, basis)
+        Step(share.word, fill("(whole / se)^2", whole=f"{key}.se", se=f"{x}.se"), at.place, basis)
         for x, share in shares.items()
     ]
     mean = total([fill("w * x", w=share, x=x) for x, share in shares.items()])
@@ -141,7 +151,7 @@ def _combined(scope: Scope, quantity: Quantity, node: Node, names: list[str]) ->
     ]
     scope.forms[key] = scope.algebra.atom("combine", [scope.forms[x] for x in sorted(names)])
     return quantity._replace(
-        precision="propagated",
+        precision=Precision.PROPAGATED,
         terms=dict.fromkeys(names, 1.0),
         exact=len(exact) == len(parts),
         steps=tuple(steps),
@@ -149,6 +159,7 @@ def _combined(scope: Scope, quantity: Quantity, node: Node, names: list[str]) ->
 
 
 def _marker(scope: Scope, key: str, node: Node) -> str:
+    """Return the key that marks a quantity's kind, or nothing for an observed one."""
     if key.lower() in KEYWORDS:
         raise scope.fail(node, f"{quoted(key)} has a meaning in formulas.", "Choose another name.")
     marker = next((each for each in _KINDS if each in node.fields), "")
@@ -164,7 +175,28 @@ def _marker(scope: Scope, key: str, node: Node) -> str:
     return marker
 
 
+def _declared(scope: Scope, key: str, kind: QuantityKind, node: Node, uses: list[str]) -> Quantity:
+    """Return what every kind of quantity has."""
+    below = [scope.quantities[used] for used in uses]
+    roots = frozenset().union(*(each.roots for each in below))
+    combines = frozenset().union(*(each.combines for each in below))
+    return Quantity(
+        key,
+        kind,
+        node.start,
+        label=node.get("label", key),
+        unit=node.get("unit", ""),
+        source=node.get("source", ""),
+        measure=Measure(node.get("measure")) if "measure" in node.fields else None,
+        exact="measure" in node.fields,
+        pooled=node.get("pooled", False),
+        roots=frozenset([key]) if kind.is_from_data else roots,
+        combines=combines | {key} if kind is QuantityKind.COMBINED else combines,
+    )
+
+
 def build_quantities(scope: Scope, nodes: Mapping[str, Node], raw: RawPlan) -> None:
+    """Put each sound quantity into the scope, after all that it uses."""
     markers: dict[str, str] = {}
     formulas: dict[str, Expr] = {}
     uses: dict[str, list[str]] = {}
@@ -179,32 +211,17 @@ def build_quantities(scope: Scope, nodes: Mapping[str, Node], raw: RawPlan) -> N
     for key in scope.ordered(uses, nodes):
         if any(used not in scope.quantities for used in uses[key]):
             continue
-        node, kind = nodes[key], _KINDS[markers[key]][0] if markers[key] else "observed"
-        below = frozenset().union(*(scope.quantities[used].roots for used in uses[key]))
-        combines = frozenset([key] if kind == "combined" else []).union(
-            *(scope.quantities[used].combines for used in uses[key])
-        )
-        quantity = Quantity(
-            key,
-            kind,
-            node.start,
-            node.get("label", key),
-            node.get("unit", ""),
-            node.get("source", ""),
-            node.get("measure", ""),
-            exact="measure" in node.fields,
-            pooled=node.get("pooled", False),
-            roots=frozenset([key]) if kind in ("observed", "measured") else below,
-            combines=combines,
-        )
+        node, marker = nodes[key], markers[key]
+        kind = _KINDS[marker][0] if marker else QuantityKind.OBSERVED
+        quantity = _declared(scope, key, kind, node, uses[key])
         with suppress(Skip):
-            if kind == "known":
+            if kind is QuantityKind.KNOWN:
                 quantity = _known(scope, quantity, node)
-            elif kind == "derived":
+            elif kind is QuantityKind.DERIVED:
                 quantity = _derived(scope, quantity, node, formulas[key])
-            elif kind == "combined":
+            elif kind is QuantityKind.COMBINED:
                 quantity = _combined(scope, quantity, node, uses[key])
-            elif kind == "measured":
+            elif kind is QuantityKind.MEASURED:
                 quantity = estimators.measured(scope, quantity, node, raw)
             else:
                 scope.forms[key] = variable(key)

@@ -7,12 +7,13 @@ from prereg.formula.parse import fill
 from prereg.formula.sheet import Step
 from prereg.formula.show import show
 from prereg.formula.tree import Expr, name, total
-from prereg.plan.model import Estimator, Quantity, RawPlan
 from prereg.plan.quantities import propagation
+from prereg.plan.quantities.quantity import Estimator, EstimatorKind, Measure, Quantity
 from prereg.plan.scope import Scope, Skip
 from prereg.plan.tables.build import participant_after
 from prereg.plan.tables.regression import lacking_margin, written
 from prereg.plan.tables.scores import is_aggregate, score
+from prereg.plan.tables.table import Action, RawPlan
 from prereg.source.node import Node
 
 
@@ -50,16 +51,20 @@ def _coefficient(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
             message = f"{quoted(level.text)} isn't in the coding of {quoted(column)}."
             raise scope.fail(level, message, suggest(level.text, coding))
         values[column] = coding[level.text] if coding else scope.constant(level)
-    return Estimator("model", model.table, model=model.name, term=tuple(sorted(term)), at=values)
+    return Estimator(
+        EstimatorKind.MODEL, model.table, model=model.name, term=tuple(sorted(term)), at=values
+    )
 
 
 def _from_table(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
     table = raw.tables.get(scope.known(node.fields["from"], "tables"))
-    kind = scope.one_of(node, ("mean", "correlation", "slope"), "a measured quantity")
-    if kind != "mean":
+    kind = EstimatorKind(
+        scope.one_of(node, ("mean", "correlation", "slope"), "a measured quantity")
+    )
+    if kind is not EstimatorKind.MEAN:
         scope.only(node, ("label", "unit", "from", "where", kind), quoted(kind))
     parts = node.each(kind)
-    if kind == "slope":
+    if kind is EstimatorKind.SLOPE:
         parts = [x for key in ("of", "against", "controlling") for x in parts[0].each(key)]
     estimator = Estimator(
         kind,
@@ -95,13 +100,14 @@ def _from_table(scope: Scope, node: Node, raw: RawPlan) -> Estimator:
 
 
 def _traced(estimator: Estimator, raw: RawPlan) -> Estimator:
-    """The same estimator on the earliest table with these rows, and defined columns written out."""
+    """Return the same estimator on the earliest table with these rows, in that table's columns."""
     table, scores, rows = raw.tables[estimator.table], estimator.scores, ""
     while True:
         for step in reversed(table.steps):
-            rows = rows or (table.name if step.action != "define" else "")
+            if not rows and step.action is not Action.DEFINE:
+                rows = table.name
             large = sum(1 for score in scores for _ in score.walk()) > 100
-            if step.action == "summarise" or large:
+            if step.action is Action.SUMMARISE or large:
                 return estimator._replace(table=rows or table.name, scores=scores)
             scores = tuple(score.renamed(step.formulas) for score in scores)
         if len(table.sources) != 1:
@@ -110,46 +116,43 @@ def _traced(estimator: Estimator, raw: RawPlan) -> Estimator:
 
 
 def _form(estimator: Estimator) -> Form:
-    """One definition is one input, and the mean of a sum is the sum of the means."""
+    """Return a form in which one definition is one input, and the mean of a sum is a sum."""
 
     def opaque(part: Expr) -> Expr | None:
         linear = part.op in ("number", "name", "negate", "+", "-", "*", "/")
         return None if linear and not is_aggregate(part) else name(show(part))
 
-    if estimator.kind == "mean" and estimator.selection and not estimator.weights:
+    if estimator.kind is EstimatorKind.MEAN and estimator.selection and not estimator.weights:
         estimator = estimator._replace(where=None, weights={estimator.selection[1]: 1.0})
     where = show(estimator.where) if estimator.where else ""
     rows = f"{estimator.table}|{where}".casefold()
-    if estimator.kind == "model":
+    if estimator.kind is EstimatorKind.MODEL:
         return variable(f"{estimator.model}|{estimator.term}|{sorted(estimator.at.items())}")
     texts = [show(each).casefold() for each in estimator.scores]
-    if estimator.kind != "mean":
-        fixed = 0 if estimator.kind == "correlation" else 2
+    if estimator.kind is not EstimatorKind.MEAN:
+        fixed = 0 if estimator.kind is EstimatorKind.CORRELATION else 2
         return variable(f"{rows}|{estimator.kind}|{texts[:fixed] + sorted(texts[fixed:])}")
     columns = Algebra(lambda key: variable(key.casefold())).form(
         estimator.scores[0].rewrite(opaque)
     )
     terms = columns.terms if columns.linear else {texts[0]: 1.0}
-    return weighted(
-        part
-        for level, weight in (estimator.weights or {"": 1.0}).items()
-        for part in (
-            (weight, constant(columns.constant)),
-            *((weight * w, variable(f"{rows}|{level}|{key}")) for key, w in terms.items()),
-        )
-    )
+    parts = []
+    for level, weight in (estimator.weights or {"": 1.0}).items():
+        parts.append((weight, constant(columns.constant)))
+        parts += [(weight * own, variable(f"{rows}|{level}|{key}")) for key, own in terms.items()]
+    return weighted(parts)
 
 
 def _steps(quantity: Quantity, estimator: Estimator) -> list[Step]:
-    """From what the table gives (means, SDs, r and n) to the estimate and its precision."""
+    """Return the steps from what the table gives (means, SDs, r and n) to the estimate and SE."""
     key, place = quantity.name, quantity.place
-    if estimator.kind == "correlation":
+    if estimator.kind is EstimatorKind.CORRELATION:
         return [
             Step(key, fill("fisher_z(r)", r=f"{key}.r"), place),
             Step(f"{key}.se", fill("1 / sqrt(n - 3)", n=f"{key}.n"), place, "Fisher's z"),
         ]
     if not estimator.weights:
-        return propagation.one_sample(key, place) if estimator.kind == "mean" else []
+        return propagation.one_sample(key, place) if estimator.kind is EstimatorKind.MEAN else []
     weights = {f"{key}.groups.{level}": weight for level, weight in estimator.weights.items()}
     means = [fill("w * x", w=w, x=f"{x}.mean") for x, w in weights.items() if w]
     return [
@@ -159,12 +162,17 @@ def _steps(quantity: Quantity, estimator: Estimator) -> list[Step]:
 
 
 def measured(scope: Scope, quantity: Quantity, node: Node, raw: RawPlan) -> Quantity:
-    estimator = (_coefficient if "model" in node.fields else _from_table)(scope, node, raw)
-    scope.forms[quantity.name] = _form(estimator if estimator.model else _traced(estimator, raw))
+    """Return the quantity with its estimator, and the steps that give its SE."""
+    if "model" in node.fields:
+        estimator = _coefficient(scope, node, raw)
+        scope.forms[quantity.name] = _form(estimator)
+    else:
+        estimator = _from_table(scope, node, raw)
+        scope.forms[quantity.name] = _form(_traced(estimator, raw))
     if not scope.forms[quantity.name].terms:
         raise scope.fail(node, f"{quoted(quantity.name)} is a constant.", "Use a column in it.")
-    measure = "fisher-z" if estimator.kind == "correlation" else ""
+    measure = Measure.FISHER_Z if estimator.kind is EstimatorKind.CORRELATION else None
     if estimator.model and raw.models[estimator.model].family == "binomial":
-        measure = "log-odds-ratio"
+        measure = Measure.LOG_ODDS_RATIO
     steps = tuple(_steps(quantity, estimator))
     return quantity._replace(estimator=estimator, measure=measure, exact=bool(measure), steps=steps)

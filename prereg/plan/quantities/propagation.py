@@ -13,6 +13,7 @@ from prereg.formula.tree import Expr, total
 
 
 def scaled(weight: float, key: str) -> Expr:
+    """Return the formula of a key times the size of a weight."""
     return fill("x" if abs(weight) == 1 else "w * x", w=abs(weight), x=key)
 
 
@@ -25,6 +26,7 @@ def _own(key: str, templates: Mapping[str, str | Expr], place: Place, basis: str
 
 
 def one_sample(key: str, place: Place) -> list[Step]:
+    """Return the steps for SE = SD / sqrt(n), with n - 1 df."""
     return _own(key, {"se": "sd / sqrt(n)", "df": "n - 1"}, place, "one sample")
 
 
@@ -33,12 +35,16 @@ def _summed(template: str, weights: Mapping[str, float]) -> Expr:
 
 
 def pooled_sd(key: str, weights: Mapping[str, float], place: Place) -> Step:
+    """Return the step for the root of the groups' variances, averaged by their df."""
     parts = {"x": _summed("(n - 1) * sd^2", weights), "df": _summed("n - 1", weights)}
     return Step(f"{key}.sd", fill("sqrt(x / df)", **parts), place, "pooled over the groups")
 
 
 def pooled(key: str, weights: Mapping[str, float], place: Place) -> list[Step]:
-    """A part with a weight of 0 still informs the common variance."""
+    """Return the steps for SE = pooled SD sqrt(sum of w² / n), as in an ANOVA contrast.
+
+    A part with a weight of 0 still informs the common variance.
+    """
     formulas = {
         "n": _summed("n", weights),
         "df": fill("n - k", n=f"{key}.n", k=len(weights)),
@@ -51,7 +57,7 @@ def pooled(key: str, weights: Mapping[str, float], place: Place) -> list[Step]:
 def satterthwaite(
     key: str, shares: Mapping[str, Expr], exact: Collection[str], place: Place
 ) -> list[Step]:
-    """The n and df of a sum, from each part's share of its variance."""
+    """Return the steps for n, and df = 1 / sum(share² / df) from each part's share of variance."""
     steps = [Step(f"{key}.n", _summed("n", dict.fromkeys(shares, 1)), place)]
     terms = [fill("s^2 / df", s=s, df=f"{x}.df") for x, s in shares.items() if x not in exact]
     if terms:
@@ -63,6 +69,7 @@ def satterthwaite(
 def welch(
     key: str, weights: Mapping[str, float], place: Place, exact: Collection[str] = ()
 ) -> list[Step]:
+    """Return the steps for SE = sqrt(sum of (w SE)²). Parts that are `exact` have no df."""
     ses = {x: scaled(weight, f"{x}.se") for x, weight in weights.items() if weight}
     se = fill("sqrt(x)", x=total([fill("x^2", x=each) for each in ses.values()]))
     shares = {x: fill("(x / se)^2", x=each, se=f"{key}.se") for x, each in ses.items()}
@@ -82,7 +89,7 @@ def cochran(key: str, parts: Collection[str], place: Place) -> list[Step]:
 
 
 def groups(key: str, weights: Mapping[str, float], common: bool, place: Place) -> list[Step]:
-    """For parts of which only `.sd` and `.n` are given."""
+    """Return the pooled or the Welch steps, for parts of which only `.sd` and `.n` are given."""
     if common:
         return pooled(key, weights, place)
     each = [step for part in weights for step in one_sample(part, place)]

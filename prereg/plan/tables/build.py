@@ -5,14 +5,20 @@ from contextlib import suppress
 
 from prereg.base.errors import quoted
 from prereg.formula.tree import Expr
-from prereg.plan.model import AnalysisSet, ColumnRule, RawPlan, Table, TableStep
 from prereg.plan.scope import Scope, Skip
 from prereg.plan.tables.regression import build_model
 from prereg.plan.tables.scores import is_aggregate, score, tables_used
+from prereg.plan.tables.table import Action, AnalysisSet, ColumnRule, RawPlan, Table, TableStep
 from prereg.source.node import Node
 
 # Each action, and the other keys that go with it.
-_ACTIONS = {"keep": (), "drop": (), "define": (), "summarise": ("by",), "join": ("by", "unmatched")}
+_ACTIONS = {
+    Action.KEEP: (),
+    Action.DROP: (),
+    Action.DEFINE: (),
+    Action.SUMMARISE: ("by",),
+    Action.JOIN: ("by", "unmatched"),
+}
 
 
 def _check_summary(scope: Scope, node: Node, part: Expr, by: Mapping[str, str]) -> None:
@@ -20,10 +26,10 @@ def _check_summary(scope: Scope, node: Node, part: Expr, by: Mapping[str, str]) 
         if part.option("by"):
             raise scope.fail(node, "by= doesn't belong in a summary.", 'Use the step\'s "by".')
         return
-    if (part.op == "name" and part.value not in by) or part.value in ("lag", "columns"):
+    if (part.op == "name" and part.word not in by) or part.is_call("lag", "columns"):
         raise scope.fail(
             node,
-            f"{quoted(part.value)} has many values in each group.",
+            f"{quoted(part.word)} has many values in each group.",
             'Put it inside mean() or another aggregate, or add it to "by".',
         )
     for arg in part.args:
@@ -31,26 +37,25 @@ def _check_summary(scope: Scope, node: Node, part: Expr, by: Mapping[str, str]) 
 
 
 def _step(scope: Scope, node: Node) -> TableStep:
-    action = scope.one_of(node, _ACTIONS, "a step")
+    action = Action(scope.one_of(node, _ACTIONS, "a step"))
     scope.only(node, (action, *_ACTIONS[action], "because"), quoted(action))
     at, keys = node.fields[action], node.get("by", [])
     names = [keys] if isinstance(keys, str) else keys
     by = dict(sorted(keys.items())) if isinstance(keys, dict) else {key: key for key in names}
-    if _ACTIONS[action] and (not by or (action == "summarise" and isinstance(keys, dict))):
+    if _ACTIONS[action] and (not by or (action is Action.SUMMARISE and isinstance(keys, dict))):
         raise scope.fail(node, f'{quoted(action)} needs "by".', "List the columns: by: [id].")
     step = TableStep(action, node.place, {}, by, because=node.get("because", ""))
-    if action == "join":
+    if action is Action.JOIN:
         other = scope.known(at, "tables")
         return step._replace(other=other, unmatched=node.get("unmatched", "error"))
     formulas = {key: score(scope, entry) for key, entry in (at.fields or {"": at}).items()}
     for key, expr in formulas.items():
-        if action == "summarise":
+        if action is Action.SUMMARISE:
             if key in by:
                 raise scope.fail(at.fields[key], f'{quoted(key)} is in "by" too.', "Rename it.")
             _check_summary(scope, at.fields[key], expr, by)
-        if siblings := [
-            x for x in expr.names() if x != key and x in formulas and action == "define"
-        ]:
+        siblings = [column for column in expr.names() if column != key and column in formulas]
+        if siblings and action is Action.DEFINE:
             raise scope.fail(
                 at.fields[key],
                 f"{quoted(key)} uses {quoted(siblings[0])}, which the same step defines.",
@@ -84,8 +89,8 @@ def _table(scope: Scope, key: str, node: Node) -> Table:
         raise scope.fail(node, f"{quoted(key)} is a quantity too.", "Rename one of the two.")
     if len(set(sources)) < len(sources):
         raise scope.fail(node.fields["from"], "a table is stacked on itself.", "List each once.")
-    for setting in ("missing", "columns") if sources else ():
-        if setting in node.fields:
+    for setting in ("missing", "columns"):
+        if sources and setting in node.fields:
             message = f"{quoted(setting)} applies when files are read."
             raise scope.fail(node.fields[setting], message, f"Move it to {quoted(sources[0])}.")
     return Table(
@@ -102,18 +107,18 @@ def _table(scope: Scope, key: str, node: Node) -> Table:
 
 
 def steps_use(steps: Iterable[TableStep]) -> list[str]:
-    """The other tables that steps read."""
-    return [
-        other
-        for step in steps
-        for other in (step.other, *(x for f in step.formulas.values() for x in tables_used(f)))
-        if other
-    ]
+    """Return the other tables that steps read, by a join or by `in`."""
+    others = []
+    for step in steps:
+        if step.other:
+            others.append(step.other)
+        others += [table for formula in step.formulas.values() for table in tables_used(formula)]
+    return others
 
 
 def participant_after(column: str, steps: Iterable[TableStep]) -> str:
-    """A summary over people leaves a table without them."""
-    return "" if any(s.action == "summarise" and column not in s.by for s in steps) else column
+    """Return the participant column after these steps, or nothing if a summary has lost it."""
+    return "" if any(s.action is Action.SUMMARISE and column not in s.by for s in steps) else column
 
 
 def _with_participant(scope: Scope, table: Table, earlier: Mapping[str, Table]) -> Table:
@@ -131,6 +136,7 @@ def _with_participant(scope: Scope, table: Table, earlier: Mapping[str, Table]) 
 
 
 def build_raw(scope: Scope, root: Node) -> RawPlan:
+    """Return the sound tables, each after those that it uses, with the models and sets."""
     nodes = root.under("tables")
     tables, models, sets = {}, {}, {}
     for key, node in nodes.items():

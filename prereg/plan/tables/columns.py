@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from prereg.base.errors import Place, quoted, suggest
 from prereg.formula.tree import Expr
-from prereg.plan.model import Need, RawPlan, Table, TableStep, stricter
 from prereg.plan.scope import Scope
 from prereg.plan.tables.build import participant_after, steps_use
 from prereg.plan.tables.scores import tables_used
+from prereg.plan.tables.table import Action, ColumnKind, Need, RawPlan, Table, TableStep, stricter
 
 # A need for all the columns from one to another has a key with this between the two.
 _TO = "\n"
+LABEL, ORDER, NUMBER = ColumnKind.LABEL, ColumnKind.ORDER, ColumnKind.NUMBER
 Needs = dict[str, Need]
 
 
@@ -21,6 +23,8 @@ def _add(needs: Needs, column: str, need: Need) -> None:
 
 
 class _Tracer:
+    """Follows needs back through steps. `wanted` has what is needed of each finished table."""
+
     def __init__(self, scope: Scope, tables: Mapping[str, Table]) -> None:
         self.scope, self.tables = scope, tables
         self.wanted: dict[str, Needs] = {key: {} for key in tables}
@@ -31,51 +35,60 @@ class _Tracer:
             self.closed[key] = self.columns(table, table.steps)
 
     def columns(self, table: Table, steps: Iterable[TableStep]) -> set[str] | None:
+        """Return the columns that these steps leave, or None if the files decide."""
         sources = [each for key in table.sources if (each := self.closed[key]) is not None]
         known = set.intersection(*sources) if sources else None
         for step in steps:
             other = self.closed[step.other] if step.other else set()
-            if step.action == "summarise":
+            if step.action is Action.SUMMARISE:
                 known = {*step.by, *step.formulas}
-            elif known is not None:
-                known = None if other is None else known | other | step.formulas.keys() - {""}
+            elif known is None or other is None:
+                known = None
+            else:
+                known = known | other | (step.formulas.keys() - {""})
         return known
 
-    def formula(self, needs: Needs, expr: Expr, kind: str, place: Place) -> None:
-        op = expr.value if expr.op == "call" else expr.op
-        kinds = ["number"] * len(expr.args)
+    def formula(self, needs: Needs, expr: Expr, kind: ColumnKind, place: Place) -> None:
+        """Add what a formula needs of each column, if its own value is needed as `kind`."""
         if expr.op == "name":
-            _add(needs, expr.value, Need(kind, place))
-        elif op == "columns":
-            _add(needs, _TO.join(end.value for end in expr.args), Need(kind, place))
-            return
-        elif op in ("missing", "count_missing", "by", "count"):
-            kinds = ["label"] * len(expr.args)
-        elif op == "lag":
-            kinds[0] = kind
-        elif op in ("coalesce", "if"):
-            # Alternatives are all numbers if one is. The middle of an `if` is its condition.
-            options = slice(None, None, 2 if op == "if" else 1)
-            if not any(arg.op == "number" for arg in expr.args[options]):
-                kinds[options] = [kind] * len(kinds[options])
-        elif op == "in" or (op == "compare" and set(expr.value) <= {"==", "!="}):
-            sides = [x for arg in expr.args for x in (arg.args if arg.op == "list" else [arg])]
-            textual = all(x.op in ("name", "text", "table", "call", "if") for x in sides)
-            kinds = ["label" if textual else "number"] * len(expr.args)
-            for column in (key for side in sides for key in side.names()):
-                self.levels[column] |= {x.value for x in sides if x.op == "text"}
-        for arg, own in zip(expr.args, kinds, strict=True):
-            self.formula(needs, arg, own, place)
+            _add(needs, expr.word, Need(kind, place))
+        elif expr.is_call("columns"):
+            _add(needs, _TO.join(end.word for end in expr.args), Need(kind, place))
+        else:
+            for arg, own in zip(expr.args, self._argument_kinds(expr, kind), strict=True):
+                self.formula(needs, arg, own, place)
+
+    def _argument_kinds(self, expr: Expr, kind: ColumnKind) -> list[ColumnKind]:
+        """Return what each argument is needed as, and note the levels that it is compared with."""
+        count = len(expr.args)
+        # Alternatives are all numbers if one is.
+        alternative = NUMBER if any(arg.op == "number" for arg in expr.branches) else kind
+        match expr.operation:
+            case "missing" | "count_missing" | "by" | "count":
+                return [LABEL] * count
+            case "lag":
+                return [kind, NUMBER][:count]
+            case "coalesce":
+                return [alternative] * count
+            case "if":
+                return [alternative, NUMBER, alternative]
+        if expr.op != "in" and not expr.is_equality:
+            return [NUMBER] * count
+        sides = [x for arg in expr.args for x in (arg.args if arg.op == "list" else [arg])]
+        for column in (key for side in sides for key in side.names()):
+            self.levels[column] |= {side.word for side in sides if side.op == "text"}
+        is_text = all(side.op in ("name", "text", "table", "call", "if") for side in sides)
+        return [LABEL if is_text else NUMBER] * count
 
     def before(self, table: Table, steps: list[TableStep], after: Needs) -> Needs:
-        """What the last of `steps` needs of its input, to give `after`."""
+        """Return what the last of `steps` needs of its input, to give `after`."""
         step, needs = steps[-1], Needs()
         for column, need in after.items():
-            if step.action == "join":
+            if step.action is Action.JOIN:
                 self.route(table, steps, column, need, needs)
             elif column in step.formulas:
                 continue
-            elif step.action != "summarise" or column in step.by:
+            elif step.action is not Action.SUMMARISE or column in step.by:
                 _add(needs, column, need)
             elif _TO in column:
                 self.scope.problems.error(
@@ -88,18 +101,19 @@ class _Tracer:
                     suggest(column, [*step.by, *step.formulas]),
                 )
         for column, expr in step.formulas.items():
-            kind = after[column].kind if column in after else "label" if column else "number"
-            self.formula(needs, expr, kind, step.place)
+            # A condition has no name. A column that nothing later uses may hold anything.
+            unused = LABEL if column else NUMBER
+            self.formula(needs, expr, after[column].kind if column in after else unused, step.place)
         for left, right in step.by.items():
-            _add(needs, left, Need("label", step.place))
+            _add(needs, left, Need(LABEL, step.place))
             if step.other:
-                _add(self.wanted[step.other], right, Need("label", step.place))
+                _add(self.wanted[step.other], right, Need(LABEL, step.place))
         return needs
 
     def route(
         self, table: Table, steps: list[TableStep], column: str, need: Need, left: Needs
     ) -> None:
-        """Sends a need to the side of a join that has the column, or to both if files decide."""
+        """Send a need to the side of a join that has the column, or to both if files decide."""
         step = steps[-1]
         own, other = self.columns(table, steps[:-1]), self.closed[step.other]
         mine = {table.participant, *step.by, *(key for each in steps for key in each.formulas)}
@@ -113,11 +127,13 @@ class _Tracer:
                 _add(side, column, need._replace(optional=True))
 
     def through(self, table: Table, steps: list[TableStep], needs: Needs, start: int = 0) -> Needs:
+        """Return what the steps from `start` on need of their input, to give `needs`."""
         for end in range(len(steps), start, -1):
             needs = self.before(table, steps[:end], needs)
         return needs
 
     def members(self, names: Iterable[str], place: Place) -> None:
+        """Report each of these tables that can't stand on the right of `in`."""
         for other in (self.tables[key] for key in names):
             if not participant_after(other.participant, other.steps):
                 message = f'"in {other.name}" looks among participants, and that table has none.'
@@ -129,19 +145,17 @@ def _measured_needs(tracer: _Tracer, raw: RawPlan) -> None:
         if estimator := quantity.estimator:
             needs = tracer.wanted[estimator.table]
             for expr in estimator.formulas:
-                tracer.formula(needs, expr, "number", quantity.place)
+                tracer.formula(needs, expr, NUMBER, quantity.place)
                 tracer.members(tables_used(expr), quantity.place)
             if estimator.factor:
-                _add(needs, estimator.factor, Need("label", quantity.place))
+                _add(needs, estimator.factor, Need(LABEL, quantity.place))
                 tracer.levels[estimator.factor] |= estimator.weights.keys()
     for model in raw.models.values():
         for formula in model.formulas:
             for column in (formula.response, *formula.predictors, *formula.groups):
-                text = column in model.coding or column not in (
-                    formula.response,
-                    *formula.predictors,
-                )
-                need = Need("label" if text else "number", model.place)
+                is_variable = column in (formula.response, *formula.predictors)
+                text = column in model.coding or not is_variable
+                need = Need(LABEL if text else NUMBER, model.place)
                 _add(tracer.wanted[model.table], column, need)
                 tracer.levels[column] |= model.coding.get(column, {}).keys()
 
@@ -156,35 +170,50 @@ def _check_described(tracer: _Tracer, table: Table) -> None:
             tracer.scope.problems.error(table.place, message, suggest(column, read))
 
 
+def _needs_at_start(tracer: _Tracer, table: Table, raw: RawPlan) -> Needs:
+    """Return what a table needs before its first step, in the main analysis and in every set."""
+    wanted = tracer.wanted[table.name]
+    needs = dict(wanted)
+    added = [each.steps.get(table.name, ()) for each in raw.sets.values()]
+    for steps in added:
+        more = tracer.through(table, [*table.steps, *steps], wanted, len(table.steps))
+        for column, need in more.items():
+            _add(needs, column, need)
+    needs = tracer.through(table, list(table.steps), needs)
+    for step in chain(table.steps, *added):
+        tracer.members([other for other in steps_use([step]) if other != step.other], step.place)
+    defined = {column for step in table.steps for column in step.formulas}
+    if table.participant and table.participant not in defined:
+        _add(needs, table.participant, Need(LABEL, table.place))
+    for column in filter(None, table.order):
+        _add(needs, column, Need(ORDER, table.place))
+    return needs
+
+
+def _with_needs(table: Table, needs: Needs) -> Table:
+    """Return a table that is read from files, with each run of columns needing its two ends."""
+    spans = {}
+    for run in [key for key in needs if _TO in key]:
+        first, _, last = run.partition(_TO)
+        need = needs.pop(run)
+        spans[first, last] = need.kind
+        _add(needs, first, need)
+        _add(needs, last, need)
+    return table._replace(needs=needs, spans=spans)
+
+
 def with_columns(scope: Scope, raw: RawPlan) -> RawPlan:
+    """Return the raw plan with the columns that each table's files need, and the levels sought."""
     tracer = _Tracer(scope, raw.tables)
     _measured_needs(tracer, raw)
     tables = dict(raw.tables)
     for key, table in reversed(list(raw.tables.items())):
-        needs = dict(tracer.wanted[key])
-        for added in (each.steps.get(key, ()) for each in raw.sets.values()):
-            steps = [*table.steps, *added]
-            more = tracer.through(table, steps, tracer.wanted[key], len(table.steps))
-            for column, need in more.items():
-                _add(needs, column, need)
-        needs = tracer.through(table, list(table.steps), needs)
-        for step in (*table.steps, *(s for x in raw.sets.values() for s in x.steps.get(key, ()))):
-            tracer.members([x for x in steps_use([step]) if x != step.other], step.place)
-        defined = {column for step in table.steps for column in step.formulas}
-        for column, kind in ((table.participant, "label"), *((x, "order") for x in table.order)):
-            if column and (column not in defined or kind == "order"):
-                _add(needs, column, Need(kind, table.place))
-        for column, need in needs.items():
-            for source in table.sources:
+        needs = _needs_at_start(tracer, table, raw)
+        for source in table.sources:
+            for column, need in needs.items():
                 _add(tracer.wanted[source], column, need)
         if not table.sources:
-            runs = [x.partition(_TO) for x in needs]
-            spans = {(a, b): needs[a + to + b].kind for a, to, b in runs if to}
-            for span in spans:
-                need = needs.pop(_TO.join(span))
-                for end in span:
-                    _add(needs, end, need)
-            tables[key] = table._replace(needs=needs, spans=spans)
+            tables[key] = _with_needs(table, needs)
             _check_described(tracer, tables[key])
     levels = {key: frozenset(found) for key, found in tracer.levels.items() if found}
     return raw._replace(tables=tables, levels=levels)

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from prereg.base.errors import quoted
 from prereg.base.numerals import straighten
 from prereg.formula.parse import FormulaError
-from prereg.plan.model import Effects, ModelFormula, Regression, Term
 from prereg.plan.scope import Scope
+from prereg.plan.tables.table import Effects, ModelFormula, Regression, Term
 from prereg.source.node import Node
 
 _TOKEN = re.compile(r"`[^`]+`|[^\W\d][\w.]*|\|\||\S")

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from prereg.base.errors import Place
 from prereg.formula.show import show
 from prereg.formula.tree import Expr
-from prereg.plan.model import Estimator, RawPlan, Table, TableStep
+from prereg.plan.quantities.quantity import Estimator
 from prereg.plan.scope import Scope
 from prereg.plan.tables.build import steps_use
 from prereg.plan.tables.scores import tables_used
+from prereg.plan.tables.table import Action, RawPlan, Table, TableStep
 
 _OCCASION = re.compile(r"time|session|wave|phase|visit|occasion|block|day|week|post", re.IGNORECASE)
 
@@ -30,7 +31,7 @@ def _formulas(raw: RawPlan, estimators: Iterable[Estimator]) -> list[Expr]:
 
 def _equalities(expr: Expr) -> Iterator[Expr]:
     for part in expr.walk():
-        if part.op == "in" or (part.op == "compare" and set(part.value) <= {"==", "!="}):
+        if part.op == "in" or (part.is_equality):
             yield part
 
 
@@ -39,7 +40,7 @@ def _constants(formulas: Iterable[Expr]) -> dict[str, frozenset[float]]:
     found: dict[str, set[float]] = defaultdict(set)
     for part in (part for expr in formulas for part in _equalities(expr)):
         for column in part.names():
-            found[column] |= {x.value for x in part.walk() if x.op == "number"}
+            found[column] |= {x.number for x in part.walk() if x.op == "number"}
     return {column: frozenset(numbers) for column, numbers in found.items()}
 
 
@@ -49,10 +50,10 @@ def _occasions(raw: RawPlan, estimators: list[Estimator]) -> frozenset[str]:
     for part in (part for expr in _formulas(raw, estimators) for part in expr.walk()):
         if part.op in ("where", "if"):
             conditions.append(part.args[1 if part.op == "if" else 0])
-    found = {x.value for x in conditions if x.op == "name"}
+    found = {x.word for x in conditions if x.op == "name"}
     found |= {name for each in conditions for part in _equalities(each) for name in part.names()}
-    for step in (step for step in _steps(raw) if step.action == "keep"):
-        pinned = (x for x in _equalities(step.formulas[""]) if x.value == ("==",))
+    for step in (step for step in _steps(raw) if step.action is Action.KEEP):
+        pinned = (x for x in _equalities(step.formulas[""]) if x.signs == ("==",))
         found |= {name for part in pinned for name in part.names()}
     for model in raw.models.values():
         for formula in model.formulas:
@@ -86,15 +87,15 @@ def _with_id_columns(tables: Mapping[str, Table]) -> dict[str, Table]:
 
 
 def _is_condition(expr: Expr) -> bool:
-    is_missing = expr.op == "call" and expr.value == "missing"
+    is_missing = expr.is_call("missing")
     return is_missing or expr.op in ("compare", "in", "and", "or", "not")
 
 
 def _check_counts(scope: Scope, expr: Expr, place: Place, conditions: set[str]) -> None:
     """Note a flaw for count() of a condition, which counts the rows where it is false too."""
-    for call in (x for x in expr.walk() if x.op == "call" and x.value == "count"):
+    for call in (x for x in expr.walk() if x.is_call("count")):
         for operand in call.operands:
-            if _is_condition(operand) or (operand.op == "name" and operand.value in conditions):
+            if _is_condition(operand) or (operand.op == "name" and operand.word in conditions):
                 text = show(operand)
                 message = f"count({text}) would count every row, whether that is true or false."
                 remedy = f"For the rows where it is true, write sum({text}). For all, count()."

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -13,11 +13,12 @@ from markupsafe import Markup
 
 from prereg.base.errors import listing
 from prereg.formula.show import numeral, show
-from prereg.plan.model import Plan
-from prereg.report import numbers, words
-from prereg.report.figures import drawings as figures
+from prereg.plan.hypotheses.test import notation_for
+from prereg.plan.plan import Plan
+from prereg.report import figures, numbers, words
 from prereg.report.tagged import Tagged
-from prereg.results.found import Json
+from prereg.results.claims import Claim
+from prereg.results.stages import Protocol, Results
 
 
 def _asset(name: str) -> str:
@@ -25,7 +26,7 @@ def _asset(name: str) -> str:
 
 
 def _inert(text: str) -> Markup:
-    """JSON that can't end the script element that holds it."""
+    """Return JSON that can't end the script element that holds it."""
     return Markup(text.replace("<", "\\u003c"))
 
 
@@ -45,6 +46,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {"show": show, "listing": listing, "numeral": numeral, "inert": _inert}
     environment.globals |= {
         "figures": figures,
+        "notation_for": notation_for,
         "numbers": numbers,
         "words": words,
         "style": Markup(_asset("report.css")),
@@ -58,10 +60,12 @@ def _render(template: str, **values: object) -> str:
     return words.harmless(_environment().get_template(template).render(values))
 
 
-def study_page(plan: Plan, results: Json, carried: Mapping[str, str], masked: bool) -> str:
-    """`carried` maps file names to their text. The PDF attaches them, and so passes none."""
+def study_page(
+    plan: Plan, results: Protocol | Results, carried: Mapping[str, str], masked: bool
+) -> str:
+    """Return a report's HTML. `carried` has each file's text, or none for a PDF."""
     return _render(
-        f"stage{results['stage']}.html",
+        f"stage{results.stage}.html",
         plan=plan,
         r=Tagged.root(results),
         masked=masked,
@@ -69,5 +73,6 @@ def study_page(plan: Plan, results: Json, carried: Mapping[str, str], masked: bo
     )
 
 
-def audit_page(claims: list[Json], source: str, software: Mapping[str, str]) -> str:
+def audit_page(claims: Sequence[Claim], source: str, software: Mapping[str, str]) -> str:
+    """Return the HTML of an audit of the table named `source`."""
     return _render("audit.html", claims=claims, source=source, software=software, carried={})

@@ -24,6 +24,7 @@ def _weasyprint() -> Any:
 
 
 def to_pdf(html: str, attachments: Mapping[str, str]) -> bytes:
+    """Return a page as PDF/A-3b. Nothing is fetched for it."""
     weasyprint = _weasyprint()
     attached = [
         weasyprint.Attachment(file_obj=io.BytesIO(text.encode()), name=name, relationship="Source")

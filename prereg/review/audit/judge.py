@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from prereg.base.arrays import Floats
 from prereg.base.errors import ArgumentError, Problems, quoted
-from prereg.base.numerals import Printed, half_unit, read_printed
-from prereg.evidence.api import bayes_factor, robustness_region
-from prereg.evidence.densities import Real
-from prereg.results.found import Audit, Claim, Reported
-from prereg.review.audit.calculator import REPORTED, Batch, Row, batches
+from prereg.base.numerals import Printed, read_printed
+from prereg.results.claims import Audit, Claim, Reported, Slip
+from prereg.review.audit.calculator import Batch, batches, calculate
+from prereg.review.audit.rows import REPORTED, Row
+from prereg.review.audit.slips import unrounded, usual_slips
 
+# One row's printed figures, by the keys of REPORTED.
+_Figures = Mapping[str, Printed]
+# ln of each figure, with a row for each claim and a column for each rounding of its inputs.
+_Logs = Mapping[str, Floats]
+_BF, _REGION = ("bf",), ("low", "high")
 # Rounded inputs excuse a figure that is out by up to half as much again.
 _NEAR = 0.405
-_HALVED = {"normal": ("half-normal", "h1.mean"), "cauchy": ("half-cauchy", "h1.location")}
 
 
 def _printed(rows: Sequence[Row]) -> list[dict[str, Printed]]:
@@ -33,128 +38,87 @@ def _printed(rows: Sequence[Row]) -> list[dict[str, Printed]]:
     return found
 
 
-def _unrounded(batch: Batch, rows: Sequence[Row]) -> Batch:
-    """Adds an axis: the inputs as printed, then each corner of what rounds to them."""
-    keys = [key for key in batch.values if not key.endswith("df")]
-    corners = np.array([[0] * len(keys), *product((-1, 1), repeat=len(keys))]).T
-    values = {key: value[:, None] for key, value in batch.values.items()}
-    for key, corner in zip(keys, corners, strict=True):
-        half = np.array([[half_unit(rows[index].written[key])] for index in batch.indices])
-        # A model's zero is exact, and a uniform's limits mustn't cross.
-        half *= (values[key] != 0) | (key == "estimate")
-        if batch.distribution == "uniform" and key.startswith("h1."):
-            half = np.minimum(
-                half, 0.49 * (batch.values["h1.upper"] - batch.values["h1.lower"])[:, None]
-            )
-        values[key] = values[key] + half * corner
-    return batch._replace(values=values)
-
-
-def _other_tails(batch: Batch) -> tuple[Batch, Real] | None:
-    """The same model with one tail for two or two for one, and the rows where it has one."""
-    values = dict(batch.values)
-    for whole, (half, centre) in _HALVED.items():
-        if batch.distribution == half:
-            return batch._replace(distribution=whole, values=values | {centre: 0.0}), True
-        if batch.distribution == whole and not batch.truncate:
-            centred = values.pop(centre)[:, 0] == 0
-            return batch._replace(distribution=half, values=values), centred
-    if batch.distribution != "uniform":
-        return None
-    lower, upper = values["h1.lower"], values["h1.upper"]
-    fits = (lower[:, :1] == 0) | (lower[:, :1] == -upper[:, :1])
-    values["h1.lower"] = np.where(fits, np.where(lower == 0, -upper, 0), lower)
-    return batch._replace(values=values), fits[:, 0]
-
-
-def _slips(batch: Batch) -> Iterator[tuple[str, Batch, Real]]:
-    """Each slip, the calculation that it leads to, and the rows where it could happen."""
-    values = dict(batch.values)
-    estimate, se, df = values["estimate"], values["se"], values["df"]
-    yield "sign", batch._replace(values=values | {"estimate": -estimate}), estimate[:, 0] != 0
-    if other := _other_tails(batch):
-        yield "tails", *other
-    normal, has_df = values | {"df": np.inf}, df[:, 0] < np.inf
-    yield "normal-likelihood", batch._replace(values=normal), has_df
-    corrected = normal | {"se": se * np.where(df < 30, 1 + 20 / df**2, 1)}
-    yield "corrected-likelihood", batch._replace(values=corrected), df[:, 0] < 30
-
-
-def _logs(batch: Batch, regions: bool) -> dict[str, Real]:
-    """ln of each figure. NaN where unrounding takes a row past the limits of the numerics."""
+def _logs(batch: Batch, keys: tuple[str, ...]) -> _Logs:
+    """Return ln of each figure. It is NaN if unrounding takes a row past what can be computed."""
     with suppress(ArgumentError):
-        if not regions:
-            return {"bf": bayes_factor(*batch.arguments()).log_bf}
-        region = robustness_region(*batch.arguments(), batch.threshold)
-        return {"low": region.log_low, "high": region.log_high}
-    return dict.fromkeys(
-        ("low", "high") if regions else ("bf",), np.full((len(batch.indices), 1), np.nan)
-    )
+        if keys == _BF:
+            return {"bf": batch.log_bf()}
+        region = batch.region()
+        return {"low": np.asarray(region.log_low), "high": np.asarray(region.log_high)}
+    return dict.fromkeys(keys, np.full((len(batch.indices), 1), np.nan))
 
 
-def _overlaps(printed: Printed, logs: Real) -> bool:
+def _overlaps(printed: Printed, logs: ArrayLike) -> bool:
     low, high = printed.log_bounds
     return bool(np.min(logs) <= high + 1e-9 and np.max(logs) >= low - 1e-9)
 
 
-def _miss(figures: Mapping[str, Printed], logs: Mapping[str, Real], at: int) -> float:
-    """How far the figures are from what the inputs give as printed, to choose between slips."""
-    values = [(np.clip(logs[key][at, 0], -1e9, 1e9), x.log_bounds) for key, x in figures.items()]
-    return float(sum(abs(value - np.clip(value, *bounds)) for value, bounds in values))
+def _miss(figures: _Figures, logs: _Logs, at: int) -> float:
+    """Return how far the figures are from what the inputs give as printed."""
+    distance = 0.0
+    for key, figure in figures.items():
+        value = np.clip(logs[key][at, 0], -1e9, 1e9)
+        distance += abs(value - np.clip(value, *figure.log_bounds))
+    return float(distance)
 
 
-def _within_rounding(
-    rows: Sequence[Row], printed: Sequence[Mapping[str, Printed]], regions: bool
-) -> Iterator[tuple[int, set[str], str | None]]:
-    """For each row: the figures that rounded inputs explain, and a slip that explains the rest."""
-    for batch in (_unrounded(batch, rows) for batch in batches(rows)):
-        own = _logs(batch, regions)
-        others = [(slip, _logs(each, regions), fits) for slip, each, fits in _slips(batch)]
-        others += [] if regions else [("inverse", {"bf": -own["bf"]}, True)]
+def _excuses(
+    rows: Sequence[Row], printed: Sequence[_Figures], keys: tuple[str, ...]
+) -> Iterator[tuple[int, set[str], Slip | None]]:
+    """Yield each row's index, the figures that rounding explains, and a slip that explains all."""
+    for batch in (unrounded(batch, rows) for batch in batches(rows)):
+        own = _logs(batch, keys)
+        slips = [(x.slip, _logs(x.batch, keys), x.possible) for x in usual_slips(batch)]
+        if keys == _BF:
+            slips.append((Slip.INVERSE, {"bf": -own["bf"]}, True))
         for at, index in enumerate(batch.indices):
-            figures = {key: printed[index][key] for key in own if key in printed[index]}
-            fine = {key for key, figure in figures.items() if _overlaps(figure, own[key][at])}
-            explaining = [
+            figures = {key: printed[index][key] for key in keys if key in printed[index]}
+            explained = {key for key, figure in figures.items() if _overlaps(figure, own[key][at])}
+            fitting = [
                 (_miss(figures, logs, at), slip)
-                for slip, logs, fits in others
-                if np.broadcast_to(fits, len(batch.indices))[at]
+                for slip, logs, possible in slips
+                if np.broadcast_to(possible, len(batch.indices))[at]
                 and all(_overlaps(figure, logs[key][at]) for key, figure in figures.items())
             ]
-            miss, slip = min(explaining, default=(0, None))
-            # Where rounding explains a figure too, a slip is named only if it fits exactly.
-            yield index, fine, slip if len(fine) < len(figures) or not miss else None
+            miss, slip = min(fitting) if fitting else (0, None)
+            # Where rounding explains every figure too, a slip is named only if it fits exactly.
+            if miss and len(explained) == len(figures):
+                slip = None
+            yield index, explained, slip
 
 
-def _within(printed: Mapping[str, Printed], claim: Claim, slack: float) -> set[str]:
-    """The figures that the inputs give as printed, give or take `slack` in the logarithm."""
+def _within(printed: _Figures, claim: Claim, slack: float) -> set[str]:
+    """Return the figures that the inputs give as printed, give or take `slack` in the logarithm."""
     logs = {"bf": claim.log_bf, "low": claim.region.log_low, "high": claim.region.log_high}
     found = set()
     for key, figure in printed.items():
         # A huge figure moves further for the same rounding.
         reach = slack * max(1, min(abs(logs[key]), 1e9) / 4)
-        found |= {key} if _overlaps(figure, [logs[key] - reach, logs[key] + reach]) else set()
+        if _overlaps(figure, [logs[key] - reach, logs[key] + reach]):
+            found.add(key)
     return found
 
 
-def audit(rows: Sequence[Row], claims: Sequence[Claim]) -> list[Claim]:
-    printed = _printed(rows)
+def audited(rows: Sequence[Row]) -> list[Claim]:
+    """Return each row's claim, with an audit of any figures that it reports."""
+    claims, printed = calculate(rows), _printed(rows)
     exact = [_within(own, claim, 0) for own, claim in zip(printed, claims, strict=True)]
     rounded: list[set[str]] = [set() for _ in rows]
-    slips: list[str | None] = [None] * len(rows)
-    for keys in ({"bf"}, {"low", "high"}):
-        doubtful = [i for i, own in enumerate(printed) if (own.keys() & keys) - exact[i]]
-        some = [rows[i] for i in doubtful], [printed[i] for i in doubtful]
-        for at, fine, slip in _within_rounding(*some, regions="bf" not in keys):
+    slips: list[Slip | None] = [None] * len(rows)
+    for keys in (_BF, _REGION):
+        doubtful = [i for i, own in enumerate(printed) if (own.keys() & set(keys)) - exact[i]]
+        some_rows, their_figures = [rows[i] for i in doubtful], [printed[i] for i in doubtful]
+        for at, explained, slip in _excuses(some_rows, their_figures, keys):
             index = doubtful[at]
-            rounded[index] |= fine - exact[index]
+            rounded[index] |= explained - exact[index]
             slips[index] = slips[index] or slip
-    audited = []
     for index, claim in enumerate(claims):
         follows = exact[index] | (rounded[index] & _within(printed[index], claim, _NEAR))
         reported = {
             key: Reported(rows[index].written[REPORTED[key]], key in follows, key in rounded[index])
             for key in printed[index]
         }
-        result = Audit(len(follows) == len(reported), reported, slips[index])
-        audited.append(claim._replace(audit=result if reported else None))
-    return audited
+        if reported:
+            audit = Audit(len(follows) == len(reported), reported, slips[index])
+            claims[index] = claim._replace(audit=audit)
+    return claims

@@ -9,7 +9,7 @@ from typing import Any
 from prereg.base.errors import quoted
 from prereg.base.numerals import read_printed
 from prereg.report.words import STATES, harmless
-from prereg.results.found import Json
+from prereg.results.plain import JsonObject
 
 TOLERANCE = 1e-6
 _FIGURE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e[-+]\d{1,3})?)", re.ASCII)
@@ -111,7 +111,7 @@ def _same_figures(stored: str, fresh: str) -> bool:
     )
 
 
-def _follow(results: Json, pointer: str) -> tuple[Any, Any, str]:
+def _follow(results: JsonObject, pointer: str) -> tuple[Any, Any, str]:
     """The value at a JSON pointer, its parent and its key."""
     value: Any = results
     parent, key = None, ""
@@ -147,7 +147,7 @@ def shows(text: str, value: Any, parent: Any, key: str) -> bool:
     return printed.high == math.inf if value is None else _is_number(value) and printed.holds(value)
 
 
-def misprints(tagged: list[tuple[str, str]], results: Json) -> Iterator[str]:
+def misprints(tagged: list[tuple[str, str]], results: JsonObject) -> Iterator[str]:
     for pointer, text in tagged:
         try:
             value, parent, key = _follow(results, pointer)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from prereg.plan.model import Plan
-from prereg.results.found import Json
+from prereg.plan.plan import Plan
+from prereg.results.stages import Protocol, Results
 
 _ANALYSIS = r"(/registered|/(analysis|registered)_sets/\w+)?"
 
@@ -17,7 +17,7 @@ class Mended(NamedTuple):
     decisive: bool = False
 
 
-def mended_faults(plan: Plan, fresh: Json) -> Iterator[Mended]:
+def mended_faults(plan: Plan, fresh: Protocol | Results) -> Iterator[Mended]:
     """Yield each fault that could have touched this plan's results."""
     for key in (key for key, test in plan.tests.items() if test.h0):
         yield Mended(
@@ -39,7 +39,8 @@ def mended_faults(plan: Plan, fresh: Json) -> Iterator[Mended]:
         if quantity.estimator and 0 in quantity.estimator.weights.values():
             explanation = f"The means of the groups that have no weight in {key}."
             yield Mended(rf"/data/.*/values/{key}\.groups\..* is (extra|missing)", explanation)
-    for key, estimate in fresh.get("quantities", {}).items():
-        if estimate["heterogeneity"] and estimate["heterogeneity"]["disagree"]:
+    estimates = fresh.quantities if isinstance(fresh, Results) else {}
+    for key, estimate in estimates.items():
+        if estimate.heterogeneity and estimate.heterogeneity.disagree:
             explanation = f"the parts of {key} disagree, which prereg 0.1.0 didn't test"
             yield Mended(rf"{_ANALYSIS}/(tests|mediations)/", explanation, decisive=True)

@@ -10,10 +10,10 @@ from prereg.base.arrays import Bools, Floats
 from prereg.data.answers import Option, Question
 from prereg.data.files.cells import Block, Cell, as_text
 from prereg.data.files.decimals import MISSING_AMONG_NUMBERS
-from prereg.data.raw.frame import ORIGIN, Frame
+from prereg.data.raw.frame import Frame
 from prereg.data.raw.inquiry import Doubt, Inquiry, line_origins, removing
 from prereg.formula.labels import Labels, as_mixed
-from prereg.plan.model import Table
+from prereg.plan.tables.table import Table
 
 # No participant is called one of these.
 _WORDS = frozenset(
@@ -194,8 +194,8 @@ def _first_summary(
 
 def _summary_rows(frame: Frame, table: Table, feet: Sequence[Foot], sought: set[str]) -> Bools:
     columns = frame.columns
-    names = [x for x in columns if x not in (ORIGIN, table.id_column)]
-    scores = [as_mixed(columns[x]).numbers for x in names if not isinstance(columns[x], Labels)]
+    others = (column for name, column in columns.items() if name != table.id_column)
+    scores = [as_mixed(column).numbers for column in others if not isinstance(column, Labels)]
     rows, end = np.zeros(frame.size, bool), 0
     for foot in feet:
         end += foot.size
@@ -229,7 +229,7 @@ def settle_footers(
     sought = {level.casefold() for level in clues.levels}
     rows = _summary_rows(frame, table, clues.feet, sought)
     if clues.labelled:
-        rows |= np.isin(frame.columns[ORIGIN], clues.labelled)
+        rows |= np.isin(frame.origins, clues.labelled)
     if not rows.any():
         return rows, None
     statements = {

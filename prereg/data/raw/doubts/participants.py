@@ -13,7 +13,7 @@ from prereg.data.raw.frame import Frame, grouped, identity_of, pick, present
 from prereg.data.raw.ids import as_keys
 from prereg.data.raw.inquiry import Doubt, Inquiry, files_of
 from prereg.formula.labels import Labels, Mixed, as_labels
-from prereg.plan.model import Table
+from prereg.plan.tables.table import Table
 
 _ROUNDED_BY_EXCEL = re.compile(r"\d([.,]\d+)?E\+\d\d")
 _MOST_OCCASIONS = 50
@@ -73,12 +73,10 @@ def _told_apart(frame: Frame, keys: Labels, parts: Integers, occasions: Collecti
     """Whether the plan picks rows by a column that differs between each person's parts."""
     rows = _in_several(keys, parts)
     for name in frame.columns.keys() & set(occasions):
-        if frame.columns[name] is None:
-            continue
         values = as_labels(pick(frame.columns[name], rows))
         if name != "file_name" and len(present(values)) > _MOST_OCCASIONS:
             continue
-        groups = grouped([pick(keys, rows), values], values.codes.size)
+        groups = grouped([keys.take(rows), values], values.codes.size)
         if not _in_several(Labels(groups.codes, ("",) * groups.number), parts[rows]).any():
             return True
     return False
@@ -113,7 +111,7 @@ def settle_recurring(
     if answer is None and not _told_apart(frame, keys, parts, occasions):
         place = table.place if table.sources else inquiry.place(frame, recurring, column)
         question = _same_people(
-            where, place, present(pick(as_labels(frame.columns[column]), recurring))
+            where, place, present(as_labels(frame.columns[column]).take(recurring))
         )
         if question[:3] in inquiry.other_way:
             return _kept_apart(frame, column, parts)
@@ -155,7 +153,7 @@ def settle_spellings(frame: Frame, table: Table, inquiry: Inquiry) -> Frame:
     }
     answer = inquiry.answers.choice(table.name, "spellings", statements)
     if answer is None:
-        pair = sorted(present(pick(ids, keys.codes == keys.codes[twins.argmax()])))
+        pair = sorted(present(ids.take(keys.codes == keys.codes[twins.argmax()])))
         message = (
             f"the participants {some_of(pair)} differ only in letter case, punctuation, leading "
             "zeros or a prefix."

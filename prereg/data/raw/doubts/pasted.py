@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from prereg.base.arrays import Bools, Floats
-from prereg.data.raw.frame import ORIGIN, Frame, pick, same
+from prereg.data.raw.frame import Frame, pick, same
 from prereg.data.raw.inquiry import files_of
 from prereg.formula.labels import Labels, Mixed, as_labels
 
@@ -22,8 +22,8 @@ def _openings(values: Floats, blocks: list[range]) -> list[bytes]:
 
 def _telling_column(frame: Frame, blocks: list[range]) -> Floats | None:
     """Return a finely measured column in which most blocks open differently, if there is one."""
-    for name, column in frame.columns.items():
-        if name == ORIGIN or isinstance(column, Labels):
+    for column in frame.columns.values():
+        if isinstance(column, Labels):
             continue
         values: Floats = column.numbers if isinstance(column, Mixed) else column
         is_fine = np.unique(values[:1000]).size > _FINE
@@ -58,7 +58,7 @@ def pasted_again(frame: Frame, id_column: str) -> Bools:
     values = _telling_column(frame, blocks)
     if values is None:
         return repeated
-    names = frame.columns.keys() - {ORIGIN, id_column, "file_name"}
+    names = frame.columns.keys() - {id_column, "file_name"}
     for start, copy in _candidates(values, blocks):
         one, other = slice(start, start + len(copy)), slice(copy.start, copy.stop)
         if all(same(pick(frame.columns[x], one), pick(frame.columns[x], other)) for x in names):

@@ -12,10 +12,10 @@ from prereg.base.numerals import read_number
 from prereg.data.answers import Option, Question
 from prereg.data.files.cells import Cell, as_text
 from prereg.data.raw.doubts.pasted import pasted_again
-from prereg.data.raw.frame import ORIGIN, Frame, grouped, pick
+from prereg.data.raw.frame import Frame, grouped, pick
 from prereg.data.raw.ids import as_keys
 from prereg.data.raw.inquiry import Doubt, Inquiry, file_numbers, files_of, removing
-from prereg.plan.model import Table
+from prereg.plan.tables.table import Table
 
 _ID_HEADING = re.compile(
     r"(.*[_.]|response|participant|subject|worker|user)?p?id|subject|participant"
@@ -48,7 +48,7 @@ def _repeated_people(frame: Frame, column: str, files: Integers) -> Bools:
         return repeated
     rows = np.flatnonzero(people.codes >= 0)
     rows = rows[np.argsort(people.codes[rows], kind="stable")]
-    others = [pick(x, rows) for key, x in frame.columns.items() if key not in (ORIGIN, column)]
+    others = [pick(x, rows) for key, x in frame.columns.items() if key != column]
     content = grouped(others, rows.size).codes
     changes = np.flatnonzero(np.diff(people.codes[rows]) | np.diff(files[rows])) + 1
     spans = defaultdict(list)
@@ -138,7 +138,7 @@ def _repeated_runs(rows: Sequence[tuple[Cell, ...]], files: Sequence[int]) -> li
 def _repeated_rows(frame: Frame, whole_rows: Mapping[int, Mapping[str, Cell]]) -> Bools:
     """Return the rows that repeat others in every column, too exactly for it to be chance."""
     repeated = np.zeros(frame.size, bool)
-    origins = frame.columns[ORIGIN][: len(whole_rows)].tolist()
+    origins = frame.origins[: len(whole_rows)].tolist()
     cells = [whole_rows[origin] for origin in origins if origin in whole_rows]
     headings = sorted(set.intersection(*map(set, cells)) - {""}) if cells else []
     rows = [tuple(_value(row[heading]) for heading in headings) for row in cells]

@@ -10,9 +10,9 @@ from prereg.base.arrays import Bools, Integers
 from prereg.base.errors import quoted, refuse
 from prereg.base.numerals import read_number
 from prereg.data.answers import Option, Question
-from prereg.data.raw.frame import ORIGIN, Frame, pick, present
+from prereg.data.raw.frame import Frame, present
 from prereg.data.raw.inquiry import Doubt, Edit, Inquiry, files_of
-from prereg.formula.labels import Labels, Mixed, label_of
+from prereg.formula.labels import Labels, Mixed, as_labels, label_of
 
 _MOST_LEVELS = 30
 _NEGATIONS = ("in", "un", "non", "not", "no", "dis", "a")
@@ -43,17 +43,17 @@ def _strays(column: Labels, sought: Collection[str], files: Integers) -> Iterato
     if numbers and all(read_number(level) is None for level in found):
         # Files that hold codes, where the others hold words.
         worded = np.unique(files[column.among(counts.keys() - numbers)])
-        for level in sorted(present(pick(column, ~np.isin(files, worded)))):
+        for level in sorted(present(column.take(~np.isin(files, worded)))):
             yield level, found[0]
 
 
 def relabelling(frame: Frame, column: str, rows: Bools, level: str) -> Edit:
     """Return the trial in which these rows have another level, which the column has already."""
-    origins = frame.columns[ORIGIN][rows]
+    origins = frame.origins[rows]
 
     def edit(later: Frame) -> Frame:
-        codes, levels = later.columns[column]
-        changed = np.isin(later.columns[ORIGIN], origins)
+        codes, levels = as_labels(later.columns[column])
+        changed = np.isin(later.origins, origins)
         levels = tuple(dict.fromkeys([*levels, level]))
         relabelled = Labels(np.where(changed, levels.index(level), codes), levels)
         return later.with_columns({column: relabelled})
@@ -61,9 +61,11 @@ def relabelling(frame: Frame, column: str, rows: Bools, level: str) -> Edit:
     return edit
 
 
-def doubt_strays(frame: Frame, name: str, sought: Collection[str], inquiry: Inquiry) -> None:
+def doubt_strays(
+    frame: Frame, name: str, column: Labels, sought: Collection[str], inquiry: Inquiry
+) -> None:
     """Doubt each level that may be a slip or a code for a sought one."""
-    column, table = frame.columns[name], frame.root
+    table = frame.root
     for level, own in dict(_strays(column, sought, files_of(frame))).items():
         statement = f"In {table}, a level under {name} that may stand for {quoted(own)} doesn't."
         if not inquiry.answers.lists(table, "real", name, level, statement):
@@ -80,10 +82,9 @@ def doubt_strays(frame: Frame, name: str, sought: Collection[str], inquiry: Inqu
 
 
 def check_value_labels(
-    frame: Frame, name: str, sought: Collection[str], by_code: bool, inquiry: Inquiry
+    frame: Frame, name: str, column: Mixed, sought: Collection[str], by_code: bool, inquiry: Inquiry
 ) -> None:
     """Refuse a labelled column whose codes and labels could be mistaken for one another."""
-    column: Mixed = frame.columns[name]
     labelled = (column.text.codes >= 0) & ~np.isnan(column.numbers)
     pairs = np.unique([column.text.codes[labelled], column.numbers[labelled]], axis=1)
     codes: dict[str, list[str]] = {}

@@ -15,12 +15,11 @@ from prereg.data.files.records import either_way
 from prereg.data.raw.doubts.codes import looks_like_a_code, suspect_codes
 from prereg.data.raw.doubts.scales import ask_about_scales
 from prereg.data.raw.doubts.strays import check_value_labels, doubt_strays, relabelling
-from prereg.data.raw.frame import ORIGIN, Frame, pick, present
+from prereg.data.raw.frame import Frame, pick, present
 from prereg.data.raw.inquiry import Doubt, Inquiry, blanked, blanking, removing
 from prereg.data.raw.reading.convert import may_mean_missing
-from prereg.evidence.densities import Real
-from prereg.formula.labels import Labels, Mixed, as_labels, label_of
-from prereg.plan.model import ColumnRule, RawPlan, Table
+from prereg.formula.labels import Column, Labels, Mixed, as_labels, label_of
+from prereg.plan.tables.table import FILE_NAME, ColumnKind, ColumnRule, RawPlan, Table
 
 _NO_ANSWER = re.compile(
     r"n\.?/?a\.?|null|[.?-]+|missing|(don.?t|do not) know|refused?|refusal|not applicable|"
@@ -65,7 +64,7 @@ class _Examiner:
             self._declared(frame, name, rule)
             return frame
         need = self.table.needs.get(name)
-        if need and need.kind == "order":
+        if need and need.kind is ColumnKind.ORDER:
             self._not_dates(frame, name)
         elif name != self.table.id_column:
             frame = self._codes(frame, name)
@@ -74,15 +73,15 @@ class _Examiner:
     def _spellings_and_scales(self, frame: Frame, name: str) -> None:
         column, need = frame.columns[name], self.table.needs.get(name)
         sought = self.raw.levels.get(name, frozenset())
-        if name == self.table.id_column or (need and need.kind == "order"):
+        if name == self.table.id_column or (need and need.kind is ColumnKind.ORDER):
             return
         if isinstance(column, Labels):
-            doubt_strays(frame, name, sought, self.inquiry)
+            doubt_strays(frame, name, column, sought, self.inquiry)
             return
         if isinstance(column, Mixed):
-            is_number = need is None or need.kind != "label"
+            is_number = need is None or need.kind is not ColumnKind.LABEL
             by_code = is_number or any(read_number(level) is not None for level in sought)
-            check_value_labels(frame, name, sought, by_code, self.inquiry)
+            check_value_labels(frame, name, column, sought, by_code, self.inquiry)
         if frame.size:
             ask_about_scales(frame, name, _numbers(column), self.inquiry)
 
@@ -136,7 +135,7 @@ class _Examiner:
             trials = [removing(frame, rows), blanking(frame, name, rows)]
             self.inquiry.doubt(Doubt(question._replace(otherwise=remedy), trials))
 
-    def _suspects(self, column: Real, name: str) -> Iterator[tuple[str, Bools]]:
+    def _suspects(self, column: Column, name: str) -> Iterator[tuple[str, Bools]]:
         """Yield each value that may mean a missing one, and its rows. The plan's own never do."""
         named: Collection[str] = self.raw.levels.get(name, frozenset())
         compared = {*self.raw.constants.get(name, ()), *map(read_number, named)}
@@ -192,14 +191,13 @@ def _odd_labels(column: Labels) -> set[str]:
     return {x for x in column.levels if _means_no_answer(x) or numbers.get(x) in codes}
 
 
-def _numbers(column: Real) -> Floats:
+def _numbers(column: Column) -> Floats:
     """Return the numbers that a column holds or spells, with NaN for anything else."""
     if isinstance(column, Mixed):
         return column.numbers
     if not isinstance(column, Labels):
         return np.asarray(column)
-    spelt = [read_number(level) for level in column.levels]
-    return np.array([*(np.nan if x is None else x for x in spelt), np.nan])[column.codes]
+    return column.mapped([read_number(level) for level in column.levels])
 
 
 def settle_values(
@@ -207,6 +205,6 @@ def settle_values(
 ) -> Frame:
     """Return the frame with the codes that the observations call missing made so."""
     examiner = _Examiner(table, raw, sound, inquiry)
-    for name in [x for x in frame.columns if x != ORIGIN and x != "file_name"]:
+    for name in [x for x in frame.columns if x != FILE_NAME]:
         frame = examiner.examine(frame, name)
     return frame

@@ -12,7 +12,7 @@ from prereg.base.limits import FEWEST_PEOPLE
 from prereg.data.raw.estimates import bins
 from prereg.results.measured import Measurement, Scores
 
-People = frozenset[str]
+Participants = frozenset[str]
 
 
 class Scored(NamedTuple):
@@ -21,7 +21,7 @@ class Scored(NamedTuple):
     label: str
     formula: str
     values: Floats
-    people: People
+    people: Participants
     asked: bool = False
 
 
@@ -32,16 +32,16 @@ class Subject(NamedTuple):
     together: bool = False
 
     @property
-    def people(self) -> People:
-        return People().union(*(part.people for part in self.parts))
+    def people(self) -> Participants:
+        return Participants().union(*(part.people for part in self.parts))
 
     @property
-    def samples(self) -> set[People]:
+    def samples(self) -> set[Participants]:
         """Each set of people for whom a mean can be worked out."""
         return {self.people, *(part.people for part in self.parts)}
 
 
-def _stands_apart(people: People, others: Collection[People]) -> bool:
+def _stands_apart(people: Participants, others: Collection[Participants]) -> bool:
     """Whether no mean of other people, taken from a mean of these, would give away a few."""
     return len(people) >= FEWEST_PEOPLE and not any(
         0 < len(people ^ other) < FEWEST_PEOPLE for other in others
@@ -80,7 +80,7 @@ def _draw(subject: Subject, measurement: Measurement) -> bool:
 def describe(
     measurements: Mapping[str, Measurement],
     subjects: Mapping[str, Subject],
-    elsewhere: Collection[People],
+    elsewhere: Collection[Participants],
 ) -> None:
     """Fill in each measurement's `scores` and `grid`. `elsewhere` are other analyses' samples.
 

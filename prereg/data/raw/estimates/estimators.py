@@ -7,17 +7,16 @@ import numpy as np
 
 from prereg.base.arrays import Bools, Floats, Integers
 from prereg.base.errors import InputError, listing, quoted, refuse, suggest
-from prereg.data.raw.estimates.descriptives import People, Scored, Subject
+from prereg.data.raw.estimates.descriptives import Participants, Scored, Subject
 from prereg.data.raw.frame import pick, present
 from prereg.data.raw.steps.rows import Rows
-from prereg.formula.evaluate import is_true
 from prereg.formula.labels import Labels, as_labels
 from prereg.formula.show import show
-from prereg.plan.model import Estimator, Quantity
+from prereg.plan.quantities.quantity import Estimator, EstimatorKind, Quantity
 from prereg.results.measured import Measurement
 
 
-class Sample(NamedTuple):
+class CompleteRows(NamedTuple):
     """The complete rows behind a quantity. `scores` has a row for each formula."""
 
     scores: Floats
@@ -25,8 +24,8 @@ class Sample(NamedTuple):
     people: Labels
     missing: int
 
-    def take(self, rows: Bools) -> "Sample":
-        return Sample(self.scores[:, rows], self.cells[rows], pick(self.people, rows), 0)
+    def take(self, rows: Bools) -> "CompleteRows":
+        return CompleteRows(self.scores[:, rows], self.cells[rows], self.people.take(rows), 0)
 
 
 def coded(
@@ -42,16 +41,16 @@ def coded(
                 f"{suggest(level, values)} Mend the data, list the level, or leave its rows out.",
                 private=True,
             )
-    return np.array([*(values.get(x, np.nan) for x in labels.levels), np.nan])[labels.codes]
+    return labels.mapped([values.get(level) for level in labels.levels])
 
 
-def sample(rows: Rows, estimator: Estimator) -> Sample:
+def sample(rows: Rows, estimator: Estimator) -> CompleteRows:
     """Return the rows that an estimator uses, which must each be a different person's."""
     live = np.ones(rows.frame.size, bool)
     if estimator.where:
-        live = is_true(rows.column(estimator.where, "condition"))
+        live = rows.truths(estimator.where)[0]
     chosen = np.flatnonzero(live)
-    scores = np.array([rows.column(score, "number", live)[chosen] for score in estimator.scores])
+    scores = np.array([rows.numbers(score, live)[chosen] for score in estimator.scores])
     people = rows.identified(chosen)
     if (most := np.bincount(people.codes).max(initial=0)) > 1:
         raise refuse(
@@ -66,7 +65,7 @@ def sample(rows: Rows, estimator: Estimator) -> Sample:
         numbers = {level: float(index) for index, level in enumerate(estimator.weights)}
         cells = coded(rows, estimator.factor, chosen, numbers, '"between"')
     complete = ~np.isnan(scores).any(axis=0) & ~np.isnan(cells)
-    whole = Sample(scores, cells, people, 0).take(complete)
+    whole = CompleteRows(scores, cells, people, 0).take(complete)
     return whole._replace(missing=int((~complete).sum()))
 
 
@@ -89,7 +88,7 @@ def _spread(x: Floats) -> float:
     return sd if sd > 1e-13 * abs(x.mean()) else 0.0
 
 
-def _means(quantity: Quantity, estimator: Estimator, data: Sample) -> dict[str, float]:
+def _means(quantity: Quantity, estimator: Estimator, data: CompleteRows) -> dict[str, float]:
     key, varies = quantity.name, False
     values: dict[str, float] = {}
     for index, (level, weight) in enumerate((estimator.weights or {"": 1.0}).items()):
@@ -99,7 +98,7 @@ def _means(quantity: Quantity, estimator: Estimator, data: Sample) -> dict[str, 
             values[f"{owner}.n"] = x.size
             continue
         if x.size < 2:
-            raise _too_few(quantity, f" in {quoted(level)}" * bool(level), x.size, 2)
+            raise _too_few(quantity, f" in {quoted(level)}" if level else "", x.size, 2)
         if weight:
             values[f"{owner}.mean" if estimator.weights else key] = float(x.mean())
         values |= {f"{owner}.sd": _spread(x), f"{owner}.n": x.size}
@@ -109,11 +108,11 @@ def _means(quantity: Quantity, estimator: Estimator, data: Sample) -> dict[str, 
     return values
 
 
-def estimate(quantity: Quantity, data: Sample) -> dict[str, float]:
+def estimate(quantity: Quantity, data: CompleteRows) -> dict[str, float]:
     """Return what the table gives, under the keys that the plan's steps read."""
     estimator = quantity.estimator
     assert estimator
-    if estimator.kind == "mean":
+    if estimator.kind is EstimatorKind.MEAN:
         return _means(quantity, estimator, data)
     key, (count, n) = quantity.name, data.scores.shape
     if n < (least := max(count + 1, 4)):
@@ -127,7 +126,7 @@ def estimate(quantity: Quantity, data: Sample) -> dict[str, float]:
     if np.abs(np.diag(r)).min() < 1e-7 * np.sqrt(n):
         raise _no_spread(quantity)
     slope, df = float(r[-2, -1] / r[-2, -2]), n - count
-    if estimator.kind == "correlation":
+    if estimator.kind is EstimatorKind.CORRELATION:
         return {f"{key}.r": slope, f"{key}.n": n}
     unit, se = float(sds[0] / sds[1]), abs(float(r[-1, -1] / r[-2, -2])) / df**0.5
     return {key: slope * unit, f"{key}.se": se * unit, f"{key}.df": df, f"{key}.n": n}
@@ -147,25 +146,25 @@ def _method(estimator: Estimator) -> str:
     return method
 
 
-def measurement(quantity: Quantity, data: Sample) -> Measurement:
+def measurement(quantity: Quantity, data: CompleteRows) -> Measurement:
     """Return what the plan asks of a sample, as yet without descriptives."""
     assert quantity.estimator
     method, values = _method(quantity.estimator), estimate(quantity, data)
     return Measurement(method=method, values=values, missing=data.missing, scores=[], grid=None)
 
 
-def subject(quantity: Quantity, data: Sample) -> Subject:
+def subject(quantity: Quantity, data: CompleteRows) -> Subject:
     """Return the scores that a report may describe."""
     estimator = quantity.estimator
     assert estimator
     names = [show(score) for score in estimator.scores]
-    if estimator.kind != "mean":
-        people = People(present(data.people))
+    if estimator.kind is not EstimatorKind.MEAN:
+        people = Participants(present(data.people))
         pair = [Scored(x, x, own, people) for x, own in zip(names[:2], data.scores, strict=False)]
         return Subject(pair, together=True)
     parts = []
     for index, (level, weight) in enumerate((estimator.weights or {names[0]: 1}).items()):
         own = data.take(data.cells == index)
-        people = People(present(own.people))
+        people = Participants(present(own.people))
         parts.append(Scored(level, names[0], own.scores[0], people, asked=bool(weight)))
     return Subject([part for part in parts if part.people])

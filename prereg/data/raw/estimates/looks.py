@@ -9,9 +9,9 @@ import numpy as np
 from prereg.base.arrays import Floats, Integers
 from prereg.base.errors import InputError
 from prereg.data.raw.estimates import estimators
-from prereg.data.raw.estimates.estimators import Sample
+from prereg.data.raw.estimates.estimators import CompleteRows
 from prereg.data.raw.frame import Frame
-from prereg.plan.model import Plan
+from prereg.plan.plan import Plan
 
 _MOST_LOOKS = 200
 
@@ -23,7 +23,7 @@ class Running(NamedTuple):
     values: Mapping[str, Floats]
 
 
-def _positions(frame: Frame, sample: Sample, in_total: bool) -> Integers | None:
+def _positions(frame: Frame, sample: CompleteRows, in_total: bool) -> Integers | None:
     """Return each person's place in the order of arrival, in all or in their own group."""
     people = frame.people
     if people is None or not frame.arrival:
@@ -39,7 +39,7 @@ def _positions(frame: Frame, sample: Sample, in_total: bool) -> Integers | None:
 
 
 def running_values(
-    plan: Plan, tables: Mapping[str, Frame], samples: Mapping[str, Sample]
+    plan: Plan, tables: Mapping[str, Frame], samples: Mapping[str, CompleteRows]
 ) -> Running | None:
     """Return what the tables gave at each look, among the people finally included."""
     sampling = plan.sampling

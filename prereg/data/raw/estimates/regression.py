@@ -8,16 +8,17 @@ import numpy as np
 from prereg.base.arrays import Bools, Floats
 from prereg.base.errors import InputError, quoted, refuse
 from prereg.base.progress import progress
-from prereg.data.raw.estimates.descriptives import People, Scored, Subject
+from prereg.data.raw.estimates.descriptives import Participants, Scored, Subject
 from prereg.data.raw.estimates.estimators import coded
 from prereg.data.raw.estimates.fitter import Fit, Job, fit_model
 from prereg.data.raw.frame import Groups, grouped, pick
 from prereg.data.raw.steps.rows import Rows
-from prereg.formula.evaluate import unknown
-from prereg.formula.labels import Labels, as_labels
+from prereg.formula.labels import Column, Labels, as_labels
 from prereg.formula.tree import name
-from prereg.plan.model import Effects, Estimator, ModelFormula, Quantity, Regression, Term
+from prereg.formula.truth import unknown
+from prereg.plan.quantities.quantity import Estimator, Quantity
 from prereg.plan.tables.regression import written
+from prereg.plan.tables.table import Effects, ModelFormula, Regression, Term
 from prereg.results.measured import Attempt, Measurement, ModelRecord
 
 _INTERCEPT = "(Intercept)"
@@ -41,9 +42,10 @@ def model_data(model: Regression, formula: ModelFormula, rows: Rows) -> ModelDat
         if column in model.coding:
             columns[column] = coded(rows, column, slice(None), model.coding[column], '"coding"')
         else:
-            columns[column] = rows.column(name(column), "number")
+            columns[column] = rows.numbers(name(column))
     keys = {column: as_labels(rows.key(column)) for column in formula.groups}
-    used = ~np.logical_or.reduce([unknown(x) for x in (*columns.values(), *keys.values())])
+    needed: list[Column] = [*columns.values(), *keys.values()]
+    used = ~np.logical_or.reduce([unknown(column) for column in needed])
     if model.family == "binomial" and not np.isin(columns[formula.response][used], (0, 1)).all():
         message = f"{quoted(formula.response)} must be 0 or 1 in a binomial model."
         raise refuse(model.place, message, 'Give it a "coding", or define it by a comparison.')
@@ -51,7 +53,8 @@ def model_data(model: Regression, formula: ModelFormula, rows: Rows) -> ModelDat
         each.grouping: grouped([pick(keys[x], used) for x in each.grouping], int(used.sum()))
         for each in formula.random
     }
-    people = pick(rows.frame.people, used)
+    everyone = rows.frame.people
+    people = None if everyone is None else everyone.take(used)
     return ModelData({key: x[used] for key, x in columns.items()}, groups, people, used)
 
 
@@ -216,7 +219,7 @@ class Fitted:
         counts = np.bincount(people.codes + 1)[1:]
         there = np.flatnonzero(counts)
         means = np.bincount(people.codes + 1, self.data.columns[outcome])[1:][there] / counts[there]
-        names = People(people.levels[code] for code in there)
+        names = Participants(people.levels[code] for code in there)
         return Subject([Scored(f"each participant's mean {outcome}", outcome, means, names)])
 
 

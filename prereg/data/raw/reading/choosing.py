@@ -16,7 +16,7 @@ from prereg.data.files.formats import NOT_READ, READ, Opener
 from prereg.data.files.header import Header, NoHeaderError
 from prereg.data.raw.inquiry import Inquiry
 from prereg.data.raw.reading.finding import Found
-from prereg.plan.model import Table
+from prereg.plan.tables.table import Table
 
 PASSED_OVER = "files passed over"
 # A file with one of these extensions is meant as a table. Others may be logs, notes or settings.

@@ -18,9 +18,8 @@ from prereg.data.raw.frame import stacked
 from prereg.data.raw.ids import id_key
 from prereg.data.raw.inquiry import Inquiry, cell_origins
 from prereg.data.raw.reading.collecting import Chunk, Coded
-from prereg.evidence.densities import Real
-from prereg.formula.labels import Labels, Mixed, as_labels
-from prereg.plan.model import Table
+from prereg.formula.labels import Column, Labels, Mixed, as_labels
+from prereg.plan.tables.table import ColumnKind, Table
 
 _MISSING_AMONG_LABELS = ("", "na", "nan", "#n/a")
 YES_OR_NO = frozenset(
@@ -78,7 +77,7 @@ class Converter:
     def __init__(
         self,
         table: Table,
-        kinds: Mapping[str, str],
+        kinds: Mapping[str, ColumnKind],
         levels: Mapping[str, frozenset[str]],
         decimal: str,
         inquiry: Inquiry,
@@ -94,7 +93,7 @@ class Converter:
         for name in self.kinds:
             column, labels = chunk.columns[name], chunk.labels.get(name, {})
             has_codes = any(isinstance(code, float) for code in labels)
-            if self.kinds[name] == "label" and not has_codes:
+            if self.kinds[name] is ColumnKind.LABEL and not has_codes:
                 self._parts[name].append(self._text(name, column, labels))
                 continue
             plain = read_plain(column.cells)
@@ -110,18 +109,22 @@ class Converter:
     def origins(self) -> Integers:
         return np.concatenate([np.empty(0, np.int64), *(chunk.origins for chunk in self._chunks)])
 
-    def column(self, name: str) -> Real:
+    def column(self, name: str) -> Column:
         """Return one whole column, and free its parts."""
         parts = [
             self._numbers(name, part, chunk) if isinstance(part, _Numerals) else part
             for part, chunk in zip(self._parts.pop(name), self._chunks, strict=True)
         ]
         if not parts:
-            return Labels(np.empty(0, int), ()) if self.kinds[name] == "label" else np.empty(0)
+            return (
+                Labels(np.empty(0, int), ())
+                if self.kinds[name] is ColumnKind.LABEL
+                else np.empty(0)
+            )
         column = stacked(parts)
         if isinstance(column, Labels):
             return self.respelt(name, column)
-        if isinstance(column, Mixed) and self.kinds[name] == "order":
+        if isinstance(column, Mixed) and self.kinds[name] is ColumnKind.ORDER:
             return self._in_order(name, column)
         return column
 
@@ -205,7 +208,7 @@ class Converter:
             )
         if np.isnan(ranks).all():
             return column
-        return Mixed(labels.mapped(ranks.tolist(), np.nan), labels, column.origins)
+        return Mixed(labels.mapped(ranks.tolist()), labels, column.origins)
 
 
 def may_mean_missing(text: str) -> bool:

@@ -17,14 +17,14 @@ from prereg.data.raw.doubts import participants
 from prereg.data.raw.doubts.footers import Clues, Foot, LabelledRows, settle_footers
 from prereg.data.raw.doubts.repeats import Evidence, settle_repeats
 from prereg.data.raw.doubts.values import settle_values
-from prereg.data.raw.frame import ORIGIN, Frame
+from prereg.data.raw.frame import Frame
 from prereg.data.raw.inquiry import Doubt, Inquiry, files_of, line_origins, removing
 from prereg.data.raw.reading.choosing import Chooser
 from prereg.data.raw.reading.collecting import Chunk, Collector
 from prereg.data.raw.reading.convert import Converter
 from prereg.data.raw.reading.finding import Found, no_files
 from prereg.formula.labels import Labels
-from prereg.plan.model import FILE_NAME, ROW_NUMBER, RawPlan, Table, stricter
+from prereg.plan.tables.table import FILE_NAME, ROW_NUMBER, ColumnKind, RawPlan, Table, stricter
 from prereg.results.measured import FileRecord
 from prereg.source.node import Node
 
@@ -38,11 +38,11 @@ def _want(table: Table) -> Want:
     return Want(required, [key for key in table.needs if key not in required], list(table.spans))
 
 
-def _kinds(table: Table, header: Header) -> dict[str, str]:
+def _kinds(table: Table, header: Header) -> dict[str, ColumnKind]:
     kinds = {key: need.kind for key, need in table.needs.items() if key in header.columns}
     for ends, names in header.spans.items():
         for key in names:
-            kinds[key] = stricter(kinds.get(key, "label"), table.spans[ends])
+            kinds[key] = stricter(kinds.get(key, ColumnKind.LABEL), table.spans[ends])
     return kinds
 
 
@@ -106,7 +106,7 @@ def _settle_uneven(frame: Frame, files: dict[int, OpenFile], inquiry: Inquiry) -
     if not uneven:
         return
     lines = [line_origins(origin, [x.line for x in own]) for origin, own in uneven.items()]
-    rows = np.isin(frame.columns[ORIGIN], np.concatenate(lines))
+    rows = np.isin(frame.origins, np.concatenate(lines))
     statement = f"Where a row of {frame.root} has too few or too many cells, none has shifted."
     if rows.any() and not inquiry.answers.choice(frame.root, "uneven_rows", {"as-read": statement}):
         first = next(iter(uneven.values()))[0]
@@ -132,7 +132,7 @@ def _read(chooser: Chooser, entry: Node, raw: RawPlan) -> tuple[Frame, _Reading 
                 entry.start, f"the files of {quoted(table.name)} are empty.", "Check them."
             )
         empty = {name: Labels(np.empty(0, int), ()) for name in table.needs}
-        return Frame(empty | {ORIGIN: np.empty(0, int)}, 0, table.name), None
+        return Frame(empty, 0, table.name), None
     reading, kinds = _Reading(table, first, raw, inquiry), _kinds(table, first.header)
     converter = Converter(table, kinds, raw.levels, chooser.opener.options.decimal, inquiry)
     total, done = sum(map(os.path.getsize, chooser.found.chosen)), 0
@@ -141,12 +141,13 @@ def _read(chooser: Chooser, entry: Node, raw: RawPlan) -> tuple[Frame, _Reading 
             converter.add(chunk)
             advance(chooser.size - done)
             done = chooser.size
-    columns = {name: converter.column(name) for name in kinds} | {ORIGIN: converter.origins()}
+    columns = {name: converter.column(name) for name in kinds}
+    origins = converter.origins()
     if FILE_NAME in table.needs and FILE_NAME not in columns:
         stems = [Path(file.name).stem for file in reading.files.values()]
         codes = np.repeat(np.arange(len(stems)), [foot.size for foot in reading.feet])
         columns[FILE_NAME] = converter.respelt(FILE_NAME, Labels(codes, ()).renamed(stems))
-    return Frame(columns, len(columns[ORIGIN]), table.name, spans=first.header.spans), reading
+    return Frame(columns, origins.size, table.name, origins, spans=first.header.spans), reading
 
 
 def _settled(frame: Frame, reading: _Reading, chooser: Chooser, raw: RawPlan) -> Frame:

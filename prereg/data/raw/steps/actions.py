@@ -4,41 +4,50 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from prereg.base.arrays import Integers
 from prereg.base.errors import InputError, listing, quoted, refuse
 from prereg.data.raw.doubts.participants import Recurrence, settle_recurring
-from prereg.data.raw.frame import ORIGIN, Frame, grouped, identity_of, pick, same, stacked
+from prereg.data.raw.frame import (
+    NO_ORIGINS,
+    Frame,
+    grouped,
+    identity_of,
+    pick,
+    same,
+    stacked,
+    stacked_labels,
+)
 from prereg.data.raw.ids import matched
 from prereg.data.raw.steps.rows import Context, Rows, Summaries
-from prereg.evidence.densities import Real
-from prereg.formula.evaluate import choose, is_true, unknown
 from prereg.formula.labels import Labels, as_labels, as_mixed
-from prereg.plan.model import Table, TableStep
+from prereg.formula.truth import blank
+from prereg.plan.tables.table import Action, Table, TableStep
 from prereg.results.measured import Count
 
 
 def _filter(rows: Rows, step: TableStep) -> tuple[Frame, int]:
-    """A row whose condition is unknown is neither kept by keep nor dropped by drop."""
-    condition = rows.column(step.formulas[""], "condition")
-    kept = is_true(condition) if step.action == "keep" else ~is_true(condition)
-    frame = rows.frame if kept.all() else rows.frame.take(kept.nonzero()[0])
-    return frame, int(np.count_nonzero(unknown(condition)))
+    """Return the rows that stay. An unknown condition is not true, for keep or for drop."""
+    true, doubtful = rows.truths(step.formulas[""])
+    kept = true if step.action is Action.KEEP else ~true
+    frame = rows.frame if kept.all() else rows.frame.take(np.flatnonzero(kept))
+    return frame, int(np.count_nonzero(doubtful))
 
 
 def _define(rows: Rows, step: TableStep) -> tuple[Frame, int]:
-    if step.action == "summarise":
+    if step.action is Action.SUMMARISE:
         if rows.frame.participant in step.by:
             rows.identified()
         rows = Summaries(rows, tuple(step.by))
     new = {key: rows.column(expr) for key, expr in step.formulas.items()}
     outdated = set(map(identity_of, new))
     kept = {key: column for key, column in rows.frame.columns.items() if key not in outdated}
-    return rows.frame._replace(columns=kept | new), 0
+    return rows.frame._replace(columns=kept | new, ambiguous=rows.frame.ambiguous - new.keys()), 0
 
 
 def _key_error(
-    step: TableStep, keys: list[Labels], rows: Real, fault: str, remedy: str
+    step: TableStep, keys: list[Labels], rows: Integers, fault: str, remedy: str
 ) -> InputError:
-    codes = grouped([pick(key, rows) for key in keys], len(rows))
+    codes = grouped([key.take(rows) for key in keys], len(rows))
     shown = [
         "/".join(key.levels[key.codes[row]] if key.codes[row] >= 0 else "(missing)" for key in keys)
         for row in np.sort(rows[codes.one_row_each()])
@@ -49,13 +58,14 @@ def _key_error(
     )
 
 
-def _join(rows: Rows, step: TableStep) -> tuple[Frame, int]:
+def _matching_rows(rows: Rows, step: TableStep) -> Integers:
+    """Return the other table's row for each of these, or -1. Refuse keys that don't fit."""
     left, right = rows.frame, rows.context.tables[step.other]
     theirs = Rows(right, rows.context, step.place)
     pairs = [
         matched(rows.lookup(a), theirs.lookup(b), a == left.participant) for a, b in step.by.items()
     ]
-    keys = [stacked(pair) for pair in pairs]
+    keys = [stacked_labels(pair) for pair in pairs]
     codes, number = grouped(keys, left.size + right.size)
     known = np.logical_and.reduce([key.codes >= 0 for key in keys])
     offered = left.size + known[left.size :].nonzero()[0]
@@ -65,45 +75,54 @@ def _join(rows: Rows, step: TableStep) -> tuple[Frame, int]:
         raise _key_error(step, keys, repeated, "several rows", remedy)
     source = np.full(number, -1)
     source[codes[offered]] = offered - left.size
-    match = source[codes[: left.size]]
+    match: Integers = source[codes[: left.size]]
     lone = match < 0
     if lone.any() and step.unmatched == "error":
         remedy = 'Mend the keys, or say "unmatched: keep" or "unmatched: drop".'
         raise _key_error(step, keys, lone.nonzero()[0], "no row", remedy)
     if list(step.by) == [left.participant]:
         rows.check_unambiguous(left.participant, ~lone, step.other)
-    columns, found = dict(left.columns), (~lone).nonzero()[0]
+    return match
+
+
+def _join(rows: Rows, step: TableStep) -> tuple[Frame, int]:
+    left, right, match = rows.frame, rows.context.tables[step.other], _matching_rows(rows, step)
+    lone, found = match < 0, np.flatnonzero(match >= 0)
+    columns, ambiguous = dict(left.columns), {*left.ambiguous, *right.ambiguous}
     for key, column in right.columns.items():
         if step.by.get(key) == key or key == identity_of(right.participant):
             continue
         if key in columns:
-            agree = same(pick(columns[key], found), pick(column, match[found]))
-            columns[key] = columns[key] if agree else None
-        elif column is None or not right.size:
-            columns[key] = None if column is None else np.full(left.size, np.nan)
+            if not same(pick(columns[key], found), pick(column, match[found])):
+                ambiguous.add(key)
+        elif not right.size:
+            columns[key] = np.full(left.size, np.nan)
         else:
-            values = pick(column, match)
-            columns[key] = choose(np.True_, values, values, lone) if lone.any() else values
-    arrival = left.arrival or (
-        right.arrival if step.by.get(left.participant) == right.participant else {}
+            columns[key] = blank(pick(column, match), lone) if lone.any() else pick(column, match)
+    by_person = step.by.get(left.participant) == right.participant
+    frame = left._replace(
+        columns={key: column for key, column in columns.items() if key not in ambiguous},
+        spans={**right.spans, **left.spans},
+        arrival=left.arrival or (right.arrival if by_person else {}),
+        ambiguous=frozenset(ambiguous),
     )
-    frame = left._replace(columns=columns, spans={**right.spans, **left.spans}, arrival=arrival)
     return frame.take(found) if step.unmatched == "drop" else frame, int(lone.sum())
 
 
+# Each returns the new table, and the number of rows with an unknown condition or no match.
 _ACTIONS = {
-    "keep": _filter,
-    "drop": _filter,
-    "define": _define,
-    "summarise": _define,
-    "join": _join,
+    Action.KEEP: _filter,
+    Action.DROP: _filter,
+    Action.DEFINE: _define,
+    Action.SUMMARISE: _define,
+    Action.JOIN: _join,
 }
 
 
 def _arrival(frame: Frame) -> dict[str, int]:
-    """Rank people, if the first column of the order has one value for each of them."""
+    """Return each person's rank, if the first column of the order has one value for each."""
     people, first = frame.people, frame.columns[frame.order[0]]
-    if people is None or first is None or isinstance(first, Labels):
+    if people is None or isinstance(first, Labels):
         return {}
     when = as_mixed(first).numbers
     known = (people.codes >= 0) & ~np.isnan(when)
@@ -124,8 +143,9 @@ def _stack(table: Table, sources: Sequence[Frame], context: Context) -> Frame:
     if any(identity_of(person) in each.columns for each in sources) and person in columns:
         columns[identity_of(person)] = stacked([as_labels(each.key(person)) for each in sources])
     sizes = [each.size for each in sources]
-    frame = sources[0]._replace(columns=columns, size=sum(sizes), arrival={})
-    if columns.get(person) is None:
+    ambiguous = frozenset().union(*(each.ambiguous for each in sources))
+    frame = sources[0]._replace(columns=columns, size=sum(sizes), arrival={}, ambiguous=ambiguous)
+    if person not in columns:
         return frame
     # Parts of one table that are stacked again have the same people.
     roots = list(dict.fromkeys(each.root for each in sources))
@@ -138,7 +158,7 @@ def started(table: Table, sources: Sequence[Frame], context: Context) -> Frame:
     """Return the table before its steps."""
     frame = sources[0] if len(sources) == 1 else _stack(table, sources, context)
     frame = frame._replace(
-        columns={key: column for key, column in frame.columns.items() if key != ORIGIN},
+        origins=NO_ORIGINS,
         participant=table.participant,
         order=table.order or frame.order,
         name=table.name,
@@ -155,7 +175,7 @@ def run_steps(
     flow = [Count(rows=frame.size, people=frame.headcount(), unknown=0)]
     for step in steps:
         frame, doubtful = _ACTIONS[step.action](Rows(frame, context, step.place), step)
-        unchanged = frame.size == flow[-1]["rows"] and step.action in ("keep", "drop")
+        unchanged = frame.size == flow[-1]["rows"] and step.action in (Action.KEEP, Action.DROP)
         people = flow[-1]["people"] if unchanged else frame.headcount()
         if flow[-1]["rows"] and not frame.size and frame.name not in context.raw.lists:
             context.problems.warn(step.place, "this step leaves no rows.", "Check its units.")

@@ -7,34 +7,34 @@ from collections.abc import Callable
 
 import numpy as np
 
+from prereg.base.arrays import Floats
 from prereg.data.raw.frame import Groups
-from prereg.evidence.densities import Real
 
 
-def _sum(groups: Groups, x: Real = None) -> Real:
+def _sum(groups: Groups, x: Floats | None = None) -> Floats:
     return np.bincount(groups.codes, x, groups.number).astype(float)
 
 
-def _mean(groups: Groups, x: Real) -> Real:
+def _mean(groups: Groups, x: Floats) -> Floats:
     return _sum(groups, x) / _sum(groups)
 
 
-def _centred(groups: Groups, x: Real) -> Real:
+def _centred(groups: Groups, x: Floats) -> Floats:
     return x - _mean(groups, x)[groups.codes]
 
 
-def _sd(groups: Groups, x: Real) -> Real:
+def _sd(groups: Groups, x: Floats) -> Floats:
     n = _sum(groups)
     return np.sqrt(_sum(groups, _centred(groups, x) ** 2) / np.where(n > 1, n - 1, np.nan))
 
 
-def _corr(groups: Groups, x: Real, y: Real) -> Real:
+def _corr(groups: Groups, x: Floats, y: Floats) -> Floats:
     x, y = _centred(groups, x), _centred(groups, y)
     return _sum(groups, x * y) / np.sqrt(_sum(groups, x * x) * _sum(groups, y * y))
 
 
-def quantile(groups: Groups, x: Real, p: float) -> Real:
-    """R's default, type 7."""
+def quantile(groups: Groups, x: Floats, p: float) -> Floats:
+    """Return each group's quantile as R does by default (its type 7)."""
     n = np.bincount(groups.codes, minlength=groups.number)
     # Sorting each group where it lies is much faster than sorting by both keys.
     small = groups.codes.astype(np.uint16 if groups.number < 2**16 else np.int64)
@@ -48,19 +48,20 @@ def quantile(groups: Groups, x: Real, p: float) -> Real:
     below = np.floor(position)
     start = np.where(n > 0, n.cumsum() - n + below.astype(np.int64), -1)
     low, high = ordered[start], ordered[start + (position > below) * (n > 0)]
-    return low + (position - below) * (high - low)
+    between: Floats = low + (position - below) * (high - low)
+    return between
 
 
-def _median(groups: Groups, x: Real) -> Real:
+def _median(groups: Groups, x: Floats) -> Floats:
     return quantile(groups, x, 0.5)
 
 
-def _mad(groups: Groups, x: Real) -> Real:
-    """Scaled as in R, to estimate the SD of a normal."""
+def _mad(groups: Groups, x: Floats) -> Floats:
+    """Return the median absolute deviation, scaled as in R to estimate the SD of a normal."""
     return 1.4826 * _median(groups, np.abs(x - _median(groups, x)[groups.codes]))
 
 
-FUNCTIONS: dict[str, Callable[..., Real]] = {
+AGGREGATORS: dict[str, Callable[..., Floats]] = {
     "count": _sum,
     "sum": _sum,
     "mean": _mean,

@@ -1,12 +1,13 @@
 """The formula evaluator, over the rows of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from prereg.base.arrays import Bools, Integers
+from prereg.base.arrays import Bools, Floats, Integers, Truths, Values
 from prereg.base.errors import InputError, Place, Problems, listing, quoted, refuse, suggest
 from prereg.data.answers import Option, Question
 from prereg.data.raw.doubts import sought
@@ -15,13 +16,13 @@ from prereg.data.raw.frame import Frame, Groups, grouped, identity_of, pick, pre
 from prereg.data.raw.ids import matched
 from prereg.data.raw.inquiry import Doubt, Inquiry
 from prereg.data.raw.steps import aggregates
-from prereg.evidence.densities import Real
-from prereg.formula.evaluate import Evaluator, choose, is_true, unknown
-from prereg.formula.labels import Labels, Mixed, as_labels
+from prereg.formula.evaluate import Evaluator
+from prereg.formula.labels import Column, Labels, Mixed, Value, as_labels
 from prereg.formula.parse import FormulaError
 from prereg.formula.show import show
 from prereg.formula.tree import Expr, name
-from prereg.plan.model import RawPlan
+from prereg.formula.truth import blank, choose, is_true, unknown
+from prereg.plan.tables.table import RawPlan
 
 # Stands for infinity, where a value that doesn't exist is tried as one that does.
 _HUGE = 1e50
@@ -37,13 +38,17 @@ class Context(NamedTuple):
 
 
 def _run(frame: Frame, call: Expr) -> Sequence[str]:
-    run = frame.spans.get((call.args[0].value, call.args[1].value))
+    run = frame.spans.get((call.args[0].word, call.args[1].word))
     if run is None:
         raise FormulaError(f"can't find {show(call)}", "Both ends must be in one file.")
     members = {key.casefold(): key for key in run}
     for key, column in frame.columns.items():
         twin = members.get(key.casefold(), key)
-        if key not in run and twin != key and not same(column, frame.columns.get(twin)):
+        if (
+            key not in run
+            and twin != key
+            and not (twin in frame.columns and same(column, frame.columns[twin]))
+        ):
             raise FormulaError(
                 f"takes in the column {quoted(twin)}, and the plan defines {quoted(key)}",
                 "To replace the column, spell the two alike. Otherwise choose another name.",
@@ -53,11 +58,11 @@ def _run(frame: Frame, call: Expr) -> Sequence[str]:
 
 def _spans_listed(expr: Expr, frame: Frame) -> Expr:
     def listed(part: Expr) -> Expr | None:
-        if not any(arg[::2] == ("call", "columns") for arg in part.args):
+        if not any(arg.is_call("columns") for arg in part.args):
             return None
         args: list[Expr] = []
         for arg in part.args:
-            if arg[::2] != ("call", "columns"):
+            if not arg.is_call("columns"):
                 args.append(arg.rewrite(listed))
             else:
                 args += map(name, _run(frame, arg))
@@ -66,45 +71,68 @@ def _spans_listed(expr: Expr, frame: Frame) -> Expr:
     return expr.rewrite(listed)
 
 
+def _count_missing(values: Sequence[Value]) -> Floats:
+    return reduce(np.add, [np.asarray(unknown(value), float) for value in values])
+
+
 class Rows(Evaluator):
+    """Evaluates formulas once for each row of a table. `place` is where their faults are shown."""
+
     def __init__(self, frame: Frame, context: Context, place: Place) -> None:
         self.frame, self.context, self.place = frame, context, place
         # The table whose runs of columns a formula may name.
         self._source = frame
         self._groups: dict[tuple[str, ...], Groups] = {}
 
-    def column(self, expr: Expr, kind: str = "value", live: Bools | bool = True) -> Real:
-        """The formula's value in each row. `kind` may demand a number or a condition."""
+    @contextmanager
+    def _placing_errors(self, expr: Expr) -> Iterator[Expr]:
+        """Yield the formula with its runs of columns listed, and give any fault in it a place."""
         try:
             with np.errstate(all="ignore"):
-                value = getattr(self, kind)(_spans_listed(expr, self._source), live)
+                yield _spans_listed(expr, self._source)
         except FormulaError as error:
             message = f"the formula {quoted(show(expr))} {error.message}."
             raise refuse(self.place, message, error.remedy) from None
-        if kind == "condition":
-            return np.broadcast_to(value, self.frame.size)
-        return spread(value, self.frame.size)
 
-    def lookup(self, key: str) -> Real:
-        columns = self.frame.columns
-        if key not in columns:
-            message = f"neither joined table has a column {quoted(key)}."
-            raise refuse(self.place, message, suggest(key, columns))
-        if columns[key] is None:
+    def column(self, expr: Expr) -> Column:
+        """Return a formula's value in each row."""
+        with self._placing_errors(expr) as listed:
+            return spread(self.value(listed), self.frame.size)
+
+    def numbers(self, expr: Expr, live: Truths = np.True_) -> Floats:
+        """Return a formula's value in each row, which must be a number in the `live` ones."""
+        with self._placing_errors(expr) as listed:
+            return np.broadcast_to(self.number(listed, live), self.frame.size)
+
+    def truths(self, expr: Expr) -> tuple[Bools, Bools]:
+        """Return the rows in which a condition is true, and those in which it is unknown."""
+        with self._placing_errors(expr) as listed:
+            value, size = self.condition(listed), self.frame.size
+        return np.broadcast_to(is_true(value), size), np.broadcast_to(unknown(value), size)
+
+    def lookup(self, key: str) -> Column:
+        """Return a column, or refuse if a join has left it absent or ambiguous."""
+        if key in self.frame.ambiguous:
             message = f"both joined tables have a column {quoted(key)}, and their values differ."
             raise refuse(self.place, message, "Define it under another name in one of them.")
-        return columns[key]
+        if key not in self.frame.columns:
+            message = f"neither joined table has a column {quoted(key)}."
+            raise refuse(self.place, message, suggest(key, self.frame.columns))
+        return self.frame.columns[key]
 
-    def key(self, column: str) -> Real:
+    def key(self, column: str) -> Column:
         """Return a column to group by, in which different people with one ID differ."""
-        return self.frame.columns.get(identity_of(column), self.lookup(column))
+        self.lookup(column)
+        return self.frame.key(column)
 
     def groups(self, keys: tuple[str, ...]) -> Groups:
+        """Return the groups of rows that agree in these columns."""
         if keys not in self._groups:
             self._groups[keys] = grouped([self.key(each) for each in keys], self.frame.size)
         return self._groups[keys]
 
-    def undefined(self, expr: Expr, result: Real, rows: Real) -> Real:
+    def undefined(self, expr: Expr, result: Values, rows: Truths) -> Floats:
+        """Return the result with these rows missing, and doubt that unless it has been said."""
         absent = super().undefined(expr, result, rows)
         count = int(np.count_nonzero(np.broadcast_to(rows, self.frame.size)))
         inquiry, table = self.context.inquiry, self.frame.root
@@ -129,7 +157,8 @@ class Rows(Evaluator):
         inquiry.doubt(Doubt(question))
         return absent
 
-    def numbers_of(self, column: Mixed, expr: Expr, live: Real) -> Real:
+    def numbers_of(self, column: Mixed, expr: Expr, live: Truths) -> Floats:
+        """Return a column's numbers, or refuse at the first live cell that has only text."""
         wrong = column.only_text & live
         if wrong.any():
             inquiry, row = self.context.inquiry, int(wrong.argmax())
@@ -149,11 +178,12 @@ class Rows(Evaluator):
                 message = f"an ID in {quoted(other)} could be that of several people here."
                 raise refuse(self.place, message, "Give each person an ID of their own.")
 
-    def among(self, column: Real, expr: Expr, live: Real) -> Real:
+    def among(self, column: Value, expr: Expr, live: Truths) -> Bools:
+        """Return whether each value is in a list, or among another table's participants."""
         left, table = expr.args
         if table.op != "table":
             return super().among(column, expr, live)
-        listed = self.context.tables[table.value]
+        listed = self.context.tables[table.word]
         keys, wanted = matched(spread(column, self.frame.size), listed.columns[listed.participant])
         # The levels are of all who were read, so someone who was dropped earlier still matches.
         known = set(keys.levels)
@@ -161,16 +191,18 @@ class Rows(Evaluator):
             sought.ask_about_list(listed.root, unmatched, known, self.place, self.context.inquiry)
         found = keys.among(present(wanted))
         if left.op == "name":
-            self.check_unambiguous(left.value, found, table.value)
+            self.check_unambiguous(left.word, found, table.word)
         return found
 
     def compared(self, column: Labels, wanted: set[str], expr: Expr) -> None:
+        """Ask or warn about each wanted level that the column never has."""
         absent, root = sorted(wanted - set(column.levels)), self.frame.root
-        named = self.context.raw.levels.get(expr.value, frozenset()) | wanted
-        for level in absent if expr.op == "name" and expr.value != self.frame.participant else ():
-            if rivals := sought.rivals(level, column.levels, named):
+        named = self.context.raw.levels.get(expr.word, frozenset()) | wanted
+        is_plain_column = expr.op == "name" and expr.word != self.frame.participant
+        for level in absent:
+            if is_plain_column and (rivals := sought.rivals(level, column.levels, named)):
                 inquiry = self.context.inquiry
-                sought.ask_about_level(root, expr.value, level, rivals, self.place, inquiry)
+                sought.ask_about_level(root, expr.word, level, rivals, self.place, inquiry)
         if absent and self.frame.name not in self.context.raw.lists:
             self.context.problems.warn(
                 self.place,
@@ -178,30 +210,32 @@ class Rows(Evaluator):
                 "If it should be, check the spelling and the coding.",
             )
 
-    def aggregate(self, call: Expr, groups: Groups) -> Real:
-        """One value for each group."""
+    def aggregate(self, call: Expr, groups: Groups) -> Floats:
+        """Return an aggregate's value for each group, from the rows that have all its operands."""
         where, size = call.option("where"), self.frame.size
         chosen = is_true(self.condition(where.args[0])) if where else np.True_
         operands, constants = call.operands, []
-        if call.value == "quantile":
-            constants = [operands.pop().value]
-        read = self.value if call.value == "count" else self.number
-        values = [spread(read(operand, chosen), size) for operand in operands]
-        known = reduce(np.logical_and, [~unknown(value) for value in values], chosen)
-        values = [] if call.value == "count" else values
-        some = groups
+        if call.word == "quantile":
+            constants = [operands.pop().number]
+        numbers: list[Floats] = []
+        if call.word == "count":
+            absent = [unknown(self.value(operand, chosen)) for operand in operands]
+        else:
+            numbers = [np.broadcast_to(self.number(x, chosen), size) for x in operands]
+            absent = [np.isnan(values) for values in numbers]
+        known, some = reduce(np.logical_and, [~each for each in absent], chosen), groups
         if not np.all(known):
-            rows = np.broadcast_to(known, size).nonzero()[0]
-            some, values = groups._replace(codes=groups.codes[rows]), [x[rows] for x in values]
-        result = aggregates.FUNCTIONS[call.value](some, *values, *constants)
-        if call.value == "sum":
+            rows = np.flatnonzero(np.broadcast_to(known, size))
+            some, numbers = groups._replace(codes=groups.codes[rows]), [x[rows] for x in numbers]
+        result = aggregates.AGGREGATORS[call.word](some, *numbers, *constants)
+        if call.word == "sum":
             # No rows sum to 0, but rows that are all missing have no sum.
             asked = np.bincount(groups.codes, np.broadcast_to(chosen, size), groups.number)
             result[(asked > 0) & (np.bincount(some.codes, minlength=groups.number) == 0)] = np.nan
         return np.where(np.isfinite(result), result, np.nan)
 
-    def _lag(self, call: Expr) -> Real:
-        frame, distance = self.frame, int(call.args[1].value) if call.args[1:] else 1
+    def _lag(self, call: Expr) -> Column:
+        frame, distance = self.frame, int(call.args[1].number) if call.args[1:] else 1
         if not frame.order:
             raise FormulaError(
                 "uses lag() on rows in no stated order", 'Give the table an "order".'
@@ -218,26 +252,28 @@ class Rows(Evaluator):
         earlier = np.full(frame.size, -1)
         earlier[order[distance:]] = order[: max(frame.size - distance, 0)]
         values = pick(spread(self.value(call.args[0]), frame.size), earlier)
-        return choose(np.True_, values, values, (earlier < 0) | (person[earlier] != person))
+        return blank(values, (earlier < 0) | (person[earlier] != person))
 
-    def call(self, expr: Expr, live: Real) -> Real:
-        if expr.value in aggregates.FUNCTIONS:
+    def call(self, expr: Expr, live: Truths) -> Value:
+        """Return the value of an aggregate, of lag(), or of a function across columns."""
+        if expr.word in aggregates.AGGREGATORS:
             by = expr.option("by")
             groups = self.groups(tuple(by.names()) if by else ())
             return self.aggregate(expr, groups)[groups.codes]
-        if expr.value == "lag":
+        if expr.word == "lag":
             return self._lag(expr)
-        read = self.number if expr.value == "row_mean" else self.value
-        values = [read(arg, live) for arg in expr.args]
-        if expr.value == "coalesce":
+        if expr.word == "row_mean":
+            numbers = [self.number(arg, live) for arg in expr.args]
+            total = reduce(np.add, map(np.nan_to_num, numbers))
+            mean: Floats = total / (len(numbers) - _count_missing(numbers))
+            return mean
+        values = [self.value(arg, live) for arg in expr.args]
+        if expr.word == "coalesce":
             return reduce(lambda a, b: choose(~unknown(a), a, b), values)
-        absent = sum(np.asarray(unknown(value), float) for value in values)
-        if expr.value == "row_mean":
-            return sum(np.nan_to_num(value) for value in values) / (len(values) - absent)
-        return absent > 0 if expr.value == "missing" else absent
+        return _count_missing(values) > 0 if expr.word == "missing" else _count_missing(values)
 
     def identified(self, rows: Integers | slice = slice(None)) -> Labels:
-        """The participant of each of these rows, which must all have one."""
+        """Return the participant of each of these rows, which must all have one."""
         people = as_labels(pick(self.key(self.frame.participant), rows))
         if count := int(np.count_nonzero(people.codes < 0)):
             column = self.frame.participant
@@ -258,7 +294,9 @@ class Summaries(Rows):
         keys = {key: pick(rows.lookup(key), first) for key in by}
         hidden = rows.frame.columns.keys() & set(map(identity_of, by))
         keys |= {key: pick(rows.frame.columns[key], first) for key in hidden}
-        frame = rows.frame._replace(columns=keys, size=self._own.number, spans={})
+        frame = rows.frame._replace(
+            columns=keys, size=self._own.number, spans={}, ambiguous=frozenset()
+        )
         if frame.participant not in by:
             frame = frame._replace(participant="")
         if not set(frame.order) <= set(by):
@@ -266,7 +304,8 @@ class Summaries(Rows):
         super().__init__(frame, rows.context, rows.place)
         self._source = rows.frame
 
-    def call(self, expr: Expr, live: Real) -> Real:
-        if expr.value in aggregates.FUNCTIONS:
+    def call(self, expr: Expr, live: Truths) -> Value:
+        """Return an aggregate over each group's rows, or any other function of the groups."""
+        if expr.word in aggregates.AGGREGATORS:
             return self._rows.aggregate(expr, self._own)
         return super().call(expr, live)

@@ -1,0 +1,1 @@
+"""Results as a few lines for the terminal."""

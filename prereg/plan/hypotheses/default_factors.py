@@ -1,0 +1,147 @@
+"""The default Bayes factors that a test may list under `also`.
+
+Any other Bayes factor has a model of H1 in the effect's own units. To add a default one, add its
+class to DEFAULT_FACTORS here, and its name to the plan's schema.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from prereg.base import limits
+from prereg.base.arrays import Floats
+from prereg.evidence.jzs import DEFAULT_SCALE, log_jzs
+from prereg.formula.parse import fill
+from prereg.formula.sheet import Sheet, Step
+from prereg.formula.tree import Expr
+from prereg.plan.quantities.quantity import EstimatorKind, Precision, Quantity, QuantityKind
+from prereg.results.findings import Direction
+
+
+class DefaultFactor(ABC):
+    """A Bayes factor whose H1 is a convention with one `scale`.
+
+    It is computed from its `inputs`, which stand on the sheet under `key`. `description` and
+    `requirement` are its words in a report, and `scale_advice` in an error.
+    """
+
+    name: str
+    symbol: str
+    source: str
+    default_scale: float
+    inputs: tuple[str, ...]
+    description: tuple[str, str]
+    requirement: str
+    scale_advice: str
+
+    def key(self, quantity: str, field: str) -> str:
+        """Return the key of one of a quantity's inputs."""
+        return f"{quantity}.{self.name}_{field}"
+
+    @abstractmethod
+    def input_steps(self, quantity: Quantity, sheet: Sheet) -> list[Step]:
+        """Return the steps that give a quantity's inputs, or none if it can't have them."""
+
+    @abstractmethod
+    def log_bf(self, inputs: Mapping[str, Floats], scale: float, predict: Direction) -> Floats:
+        """Return ln B10 for each study, or NaN where its inputs give none."""
+
+    @abstractmethod
+    def comparison(self, scale: str, predict: Direction) -> str:
+        """Return the model in the log's words, with this text for its scale."""
+
+    @abstractmethod
+    def raw_effect(self, quantity: str, scale_key: str) -> Expr:
+        """Return the formula of the effect that the model predicts, in the quantity's own units."""
+
+
+_TWO_GROUPS = "n1 * n2 / (n1 + n2)"
+_POOLED_VARIANCE = "((n1 - 1) * sd1^2 + (n2 - 1) * sd2^2) / (n1 + n2 - 2)"
+
+
+class Jzs(DefaultFactor):
+    """A Cauchy model of Cohen's d, for one sample or two groups (Rouder et al. 2009)."""
+
+    name, symbol, source = "jzs", "JZS", "Rouder et al. (2009)"
+    default_scale = DEFAULT_SCALE
+    inputs = ("t", "df", "n")
+    description = ("the JZS default, a Cauchy with scale", "on the standardised effect")
+    requirement = (
+        "The JZS Bayes factor needs a one-sample or paired effect with its n and df, or the "
+        "difference of two groups with the n of each."
+    )
+    scale_advice = "Use a Cohen's d, such as 0.707."
+
+    def input_steps(self, quantity: Quantity, sheet: Sheet) -> list[Step]:
+        """Return the steps for the t, df and effective n, where the design can be told."""
+        key, place = quantity.name, quantity.place
+        weights = quantity.estimator.weights if quantity.estimator else quantity.terms
+        sides = [side for side, weight in weights.items() if weight]
+        names = self._names(quantity, sides)
+        has_group_sizes = all(names.get(size, "") in sheet for size in ("n1", "n2"))
+        formulas = self._design(quantity, weights, has_group_sizes and names["n"] not in sheet)
+        if not formulas:
+            return []
+        steps = [
+            Step(self.key(key, field), fill(template, **names), place, self.source)
+            for field, template in formulas.items()
+        ]
+        t = fill("x / se", x=key, se=self.key(key, "se"))
+        return [*steps, Step(self.key(key, "t"), t, place)]
+
+    def _names(self, quantity: Quantity, sides: Sequence[str]) -> dict[str, str]:
+        """Return the key behind each name in the formulas of `_design`."""
+        key = quantity.name
+        names = {field: f"{key}.{field}" for field in ("se", "df", "n")}
+        prefix = f"{key}.groups." if quantity.estimator else ""
+        for index, side in enumerate(sides[:2], 1):
+            names |= {f"{field}{index}": f"{prefix}{side}.{field}" for field in ("n", "sd")}
+        if quantity.precision is Precision.INHERITED:
+            names |= {f"own_{field}": self.key(sides[0], field) for field in ("n", "df", "se")}
+            names["own"] = f"{sides[0]}.se"
+        return names
+
+    @staticmethod
+    def _design(
+        quantity: Quantity, weights: Mapping[str, float], only_groups_have_n: bool
+    ) -> dict[str, str]:
+        """Return the formulas of n, df and the SE. Where the df doesn't fit, n is 0 / 0."""
+        used = [weight for weight in weights.values() if weight]
+        is_difference = len(used) == 2 and sum(used) == 0
+        estimator = quantity.estimator
+        if quantity.precision is Precision.INHERITED:
+            # Shifting or scaling the estimate leaves its design alone.
+            return {"n": "own_n", "df": "own_df", "se": "own_se * se / own"}
+        if is_difference and (estimator or quantity.precision is Precision.PROPAGATED):
+            se = f"{abs(used[0])!r} * sqrt({_POOLED_VARIANCE} * (1 / n1 + 1 / n2))"
+            return {"n": _TWO_GROUPS, "df": "n1 + n2 - 2", "se": se}
+        if is_difference and only_groups_have_n:
+            unpaired = f"{_TWO_GROUPS} if df == n1 + n2 - 2 else 0 / 0"
+            return {"n": f"n1 if n1 == n2 == df + 1 else {unpaired}", "df": "df", "se": "se"}
+        if quantity.kind is QuantityKind.COMBINED:
+            return {}
+        if estimator and (used or estimator.kind is not EstimatorKind.MEAN):
+            return {}
+        return {"n": "n if n == df + 1 else 0 / 0", "df": "df", "se": "se"}
+
+    def log_bf(self, inputs: Mapping[str, Floats], scale: float, predict: Direction) -> Floats:
+        """Return ln B10 for each study, or NaN where its design isn't known."""
+        t, df, n = inputs["t"] * (predict.sign or 1), inputs["df"], inputs["n"]
+        rows = (np.abs(t) <= limits.DISTANCE) & (df >= 1) & (n > 0)
+        found = np.full(t.size, np.nan)
+        found[rows] = log_jzs(t[rows], df[rows], n[rows], scale, predict.is_one_sided)
+        return found
+
+    def comparison(self, scale: str, predict: Direction) -> str:
+        """Return the Cauchy and its sides, in words."""
+        sides = f"one-sided ({predict})" if predict.is_one_sided else "two-sided"
+        return f"a {sides} Cauchy of scale {scale} on the standardised effect"
+
+    def raw_effect(self, quantity: str, scale_key: str) -> Expr:
+        """Return the scale times the SD, which is SE sqrt(n) (Dienes 2019, Box 2)."""
+        se, n = self.key(quantity, "se"), self.key(quantity, "n")
+        return fill("d * se * sqrt(n)", d=scale_key, se=se, n=n)
+
+
+DEFAULT_FACTORS: dict[str, DefaultFactor] = {factor.name: factor for factor in (Jzs(),)}
