@@ -1,3 +1,5 @@
+"""Runs the command line for `python -m prereg`."""
+
 from prereg.cli import main
 
 raise SystemExit(main())

@@ -22,6 +22,7 @@ _STUDY_FILE = re.compile(
 
 
 def read_bytes(path: Path, most: int) -> bytes:
+    """Return a file's bytes. Refuse one that is absent, unreadable or larger than `most`."""
     place = Place(str(path))
     try:
         if not path.is_file():
@@ -38,7 +39,7 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 
 def decode_text(data: bytes, file: str) -> str:
-    """UTF-8 only: a fingerprint mustn't rest on a guessed encoding."""
+    """Return UTF-8 as text. No other will do: a fingerprint mustn't rest on a guessed encoding."""
     try:
         return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
@@ -50,11 +51,12 @@ def decode_text(data: bytes, file: str) -> str:
 
 
 def read_text(path: Path, most: int = limits.YAML_BYTES) -> str:
+    """Return a UTF-8 file's text, with plain line ends."""
     return decode_text(read_bytes(path, most), str(path))
 
 
 def is_study_file(path: Path) -> bool:
-    """Whether a file is a plan, observations in YAML, or something that prereg wrote."""
+    """Return whether a file is a plan, observations in YAML, or something that prereg wrote."""
     if path.name == RESULTS:
         with suppress(OSError), path.open("rb") as file:
             return file.read(20).replace(b"\r", b"").startswith(b'{\n  "prereg":')
@@ -114,6 +116,7 @@ def write_files(contents: Mapping[Path, str | bytes]) -> list[Path]:
 
 
 def refuse_existing(paths: Iterable[Path]) -> None:
+    """Raise InputError if anything is at one of these paths."""
     for path in paths:
         if os.path.lexists(path):
             raise refuse(Place(str(path)), "this file exists already.", "Choose an empty folder.")

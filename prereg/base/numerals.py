@@ -17,12 +17,12 @@ _PRINTED = re.compile(
 
 
 def straighten(text: str) -> str:
-    """Undoes a word processor's minus signs, quotes and spaces."""
+    """Return text without a word processor's minus signs, quotes and spaces."""
     return text.translate(_STRAIGHT)
 
 
 def read_number(text: str) -> float | None:
-    """The value of a decimal numeral, or None if it is anything else or absurdly large."""
+    """Return the value of a decimal numeral, or None if it is anything else or absurdly large."""
     plain = straighten(text).strip()
     if len(plain) > 100 or not _NUMBER.fullmatch(plain):
         return None
@@ -31,7 +31,7 @@ def read_number(text: str) -> float | None:
 
 
 def half_unit(text: str) -> float:
-    """How far rounding may have moved a numeral: 0.005 for 29.35."""
+    """Return how far rounding may have moved a numeral: 0.005 for 29.35."""
     match = _NUMBER.fullmatch(straighten(text).strip())
     if not match:
         return 0.0
@@ -47,12 +47,14 @@ class Printed(NamedTuple):
 
     @property
     def log_bounds(self) -> tuple[float, float]:
+        """The natural logarithms of the least and the greatest value."""
         low, high = (
             math.log(x) + self.power * math.log(10) if x > 0 else -math.inf for x in self[:2]
         )
         return low, high
 
     def holds(self, value: float) -> bool:
+        """Return whether a value could have been printed in this way."""
         if abs(self.power) > 300:
             return False
         scaled = value / 10.0**self.power
@@ -60,7 +62,7 @@ class Printed(NamedTuple):
 
 
 def read_printed(text: str) -> Printed | None:
-    """Reads 0.42, 1,356, 2.86 × 10⁵, 2.86e5, 1/6, 80%, < .001, > 6 and ∞."""
+    """Return what 0.42, 1,356, 2.86 × 10⁵, 2.86e5, 1/6, 80%, < .001, > 6 or ∞ may stand for."""
     plain = re.sub(r"(?<=10)(?=[⁻⁰¹²³⁴-⁹])", "^", "".join(straighten(text[:200]).split()))
     plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain.translate(LOWERED)).lower()
     if plain in ("∞", "inf", "infinity"):

@@ -29,5 +29,6 @@ def build_digest() -> str:
 
 
 def software() -> dict[str, str]:
+    """Return the version of each program that the results depend on."""
     versions = {"prereg": __version__, "build": build_digest(), "Python": platform.python_version()}
     return versions | {"NumPy": np.__version__, "SciPy": scipy.__version__}

@@ -34,6 +34,38 @@ def _simulation_options(command: ArgumentParser) -> None:
     )
 
 
+def _verify_options(verify: ArgumentParser) -> None:
+    verify.add_argument("report", metavar="REPORT", help="an HTML or PDF report")
+    verify.add_argument("--fingerprint", metavar="X", help="the fingerprint that was lodged")
+    verify.add_argument(
+        "--observed", metavar="FILE", help="recompute from these observations and their raw files"
+    )
+    verify.add_argument("--extract", metavar="DIR", help="write out the study, ready to run")
+
+
+def _bf_options(bf: ArgumentParser) -> None:
+    # argparse would take -1e-3 for an option.
+    bf._negative_number_matcher = re.compile(r"-[\d.]")
+    bf.add_argument("--estimate", metavar="X", help="the estimate, with its sign")
+    bf.add_argument("--se", metavar="X", help="its standard error")
+    bf.add_argument("--df", metavar="X", help="for a t likelihood (default: the normal)")
+    bf.add_argument(
+        "--h1",
+        metavar="MODEL",
+        help='"HN(0, 56)", "N(50, 14)", "U[0, 20]", "HC(0, 0.36)" or "C(0, 0.7)"',
+    )
+    bf.add_argument("--threshold", metavar="X", help="default: 3")
+    bf.add_argument(
+        "--table",
+        metavar="FILE",
+        help=(
+            "a CSV or xlsx with those names as columns; reported_bf, reported_low and "
+            "reported_high are audited"
+        ),
+    )
+    _report_options(bf, masked=False)
+
+
 def parser() -> ArgumentParser:
     """Return the parser of the whole command line."""
     main = ArgumentParser(
@@ -74,47 +106,21 @@ def parser() -> ArgumentParser:
     )
 
     _simulation_options(
-        add("design", "simulate the sample size and the chance of each verdict", True)
+        add("design", "simulate the sample size and the chance of each verdict", study=True)
     )
     for name, about in (
         ("preview", "write the Stage 1 report"),
         ("freeze", "write plan.lock and the Stage 1 report"),
     ):
-        stage1 = add(name, about, True)
+        stage1 = add(name, about, study=True)
         _report_options(stage1)
         _simulation_options(stage1)
 
-    run = add("run", "compute the Bayes factors and write the Stage 2 report", True)
+    run = add("run", "compute the Bayes factors and write the Stage 2 report", study=True)
     run.add_argument("--observed", metavar="FILE", help="default: observed.yaml beside the plan")
     _report_options(run)
 
-    verify = add("verify", "recompute a report from what it carries")
-    verify.add_argument("report", metavar="REPORT", help="an HTML or PDF report")
-    verify.add_argument("--fingerprint", metavar="X", help="the fingerprint that was lodged")
-    verify.add_argument(
-        "--observed", metavar="FILE", help="recompute from these observations and their raw files"
-    )
-    verify.add_argument("--extract", metavar="DIR", help="write out the study, ready to run")
+    _verify_options(add("verify", "recompute a report from what it carries"))
 
-    bf = add("bf", "compute one Bayes factor with its region, or audit a table of them")
-    # argparse would take -1e-3 for an option.
-    bf._negative_number_matcher = re.compile(r"-[\d.]")
-    bf.add_argument("--estimate", metavar="X", help="the estimate, with its sign")
-    bf.add_argument("--se", metavar="X", help="its standard error")
-    bf.add_argument("--df", metavar="X", help="for a t likelihood (default: the normal)")
-    bf.add_argument(
-        "--h1",
-        metavar="MODEL",
-        help='"HN(0, 56)", "N(50, 14)", "U[0, 20]", "HC(0, 0.36)" or "C(0, 0.7)"',
-    )
-    bf.add_argument("--threshold", metavar="X", help="default: 3")
-    bf.add_argument(
-        "--table",
-        metavar="FILE",
-        help=(
-            "a CSV or xlsx with those names as columns; reported_bf, reported_low and "
-            "reported_high are audited"
-        ),
-    )
-    _report_options(bf, masked=False)
+    _bf_options(add("bf", "compute one Bayes factor with its region, or audit a table of them"))
     return main

@@ -81,6 +81,7 @@ class Answers:
         return list(self._statements)
 
     def state(self, statement: str) -> None:
+        """Add a sentence to what the report lists as stated after the data."""
         self._statements[statement] = None
 
     def _given(self, entry: str, key: str) -> Node | None:
@@ -98,7 +99,9 @@ class Answers:
     def lists(self, entry: str, key: str, column: str, value: str, statement: str) -> bool:
         """Return whether the answer under `key` lists this value of this column."""
         given = self._given(entry, key)
-        for node in given.each(column) if given else ():
+        if given is None:
+            return False
+        for node in given.each(column):
             if _same_value(node.text, value):
                 self._used.add((entry, key, column, node.text))
                 self.state(statement)
@@ -111,14 +114,17 @@ class Answers:
         problems = []
         for entry, key in ((entry, key) for entry in self._entries for key in ANSWER_KEYS):
             given = self._given(entry, key)
-            if given and not given.fields and (entry, key, "", "") not in self._used:
+            if given is None:
+                continue
+            if not given.fields and (entry, key, "", "") not in self._used:
                 message = f"the data raise no question that {quoted(key)} answers."
                 problems.append(Problem(given.start, message, remedy))
-            for column in given.fields if given else ():
-                for node in given.each(column) if given else ():
+            for column in given.fields:
+                for node in given.each(column):
                     if (entry, key, column, node.text) not in self._used:
-                        message = f"the data raise no question about {quoted(node.text)} under "
-                        problems.append(Problem(node.place, f"{message}{quoted(column)}.", remedy))
+                        value = f"{quoted(node.text)} under {quoted(column)}"
+                        message = f"the data raise no question about {value}."
+                        problems.append(Problem(node.place, message, remedy))
         return problems
 
     def asking(self, questions: Iterable[Question]) -> list[Problem]:

@@ -96,8 +96,10 @@ def _in_words(plan: Plan, keys: list[str]) -> Iterator[str]:
 
 def _flaw_of(plan: Plan, test: Test) -> Problem | None:
     """Return the first of the plan's flaws that a test rests on."""
+    if not plan.flaws:
+        return None
     owners = {("tests", test.name)}
-    for key in _quantities_used(plan, [test]) if plan.flaws else ():
+    for key in _quantities_used(plan, [test]):
         owners.add(("quantities", key))
         if estimator := plan.quantities[key].estimator:
             owners |= {("tables", ""), ("models", estimator.model)}

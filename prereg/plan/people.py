@@ -136,7 +136,7 @@ class People:
         return self.groups[key].is_pilot and {sample.population for sample in linked} == own
 
     def _groups_apart(self) -> Iterable[tuple[Sample, Sample]]:
-        """The design's groups are different people, but for those that view one population."""
+        """Return pairs of the design's groups, which differ unless they view one population."""
         cells = [sample for (key, _), sample in self.cells.items() if not self._is_a_view(key)]
         finest: dict[str, Sample] = {}
         for sample in sorted(cells, key=lambda each: -len(self.split_of(each))):

@@ -90,7 +90,7 @@ def read_unit(written: str) -> Unit | None:
 
 
 def same_unit(one: str, other: str) -> bool:
-    """Whether two units are the same, however they are spelt."""
+    """Return whether two units are the same, however they are spelt."""
     first, second = read_unit(one), read_unit(other)
     return first[1:] == second[1:] if first and second else one.casefold() == other.casefold()
 
@@ -181,7 +181,9 @@ class _Checker:
             sizes = [x for key, x in rule.parameters.items() if key != "df"]
             # A ratio of scales is in the units of a slope, whatever its parts are in.
             target = [] if rule.heuristic == "ratio_of_scales" else effect
-            for size in sizes if rule.size is None else [rule.size]:
+            if rule.size:
+                sizes = [rule.size]
+            for size in sizes:
                 self.check(owner, size, rule.place, target)
             if rule.when is not None:
                 self.check(owner, rule.when, rule.place, [])

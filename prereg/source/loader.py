@@ -101,7 +101,7 @@ class _Builder:
             if flow and value.value is None and not after.startswith(":"):
                 self.stray(key)
             elif key.text == "<<":
-                for source in value.value if isinstance(value.value, list) else [value]:
+                for source in value.items:
                     merged = source.fields | merged
             elif key.text in fields:
                 self.problems.error(
@@ -168,7 +168,7 @@ def _syntax_error(error: yaml.YAMLError, text: str, file: str) -> InputError:
 
 
 def load(text: str, file: str, problems: Problems) -> Node:
-    """The file's one document. Faults that leave the rest readable go into `problems`."""
+    """Return the file's one document. Faults that leave the rest readable go into `problems`."""
     builder = _Builder(text, file, problems)
     root = Node(None, Place(file, 1, 1))
     try:
@@ -184,6 +184,7 @@ def load(text: str, file: str, problems: Problems) -> Node:
 
 
 def dump(data: object) -> str:
+    """Return data as YAML, in their own order and with no line folded."""
     return yaml.safe_dump(
         data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=10_000
     )

@@ -24,28 +24,33 @@ class Node(NamedTuple):
 
     @property
     def start(self) -> Place:
+        """Where its key stands, or else its value."""
         return self.key or self.place
 
     @property
     def fields(self) -> dict[str, "Node"]:
+        """Its mapping, which is empty for any other kind of value."""
         return self.value if isinstance(self.value, dict) else {}
 
+    @property
+    def items(self) -> list["Node"]:
+        """Its list. Any other value counts as a list of one."""
+        return self.value if isinstance(self.value, list) else [self]
+
     def get(self, key: str, default: Any = None) -> Any:
-        """The plain value under `key`."""
+        """Return the plain value under `key`."""
         return self.fields[key].plain() if key in self.fields else default
 
     def under(self, key: str) -> dict[str, "Node"]:
-        """The mapping under `key`, which may be absent."""
+        """Return the mapping under `key`, which may be absent."""
         return self.fields[key].fields if key in self.fields else {}
 
     def each(self, key: str) -> list["Node"]:
-        """The list under `key`. One value counts as a list of one."""
-        child = self.fields.get(key)
-        if child is None:
-            return []
-        return child.value if isinstance(child.value, list) else [child]
+        """Return the list under `key`. One value counts as a list of one."""
+        return self.fields[key].items if key in self.fields else []
 
     def plain(self) -> Any:
+        """Return the value as Python data, without places."""
         if isinstance(self.value, dict):
             return {key: child.plain() for key, child in self.value.items()}
         if isinstance(self.value, list):
@@ -53,6 +58,7 @@ class Node(NamedTuple):
         return self.value
 
     def walk(self) -> Iterator["Node"]:
+        """Yield this node and all below it."""
         pending = [self]
         while pending:
             node = pending.pop()
@@ -61,7 +67,7 @@ class Node(NamedTuple):
 
 
 def from_data(data: object, place: Place, depth: int = 0) -> Node:
-    """Python data as if it had been typed in a file."""
+    """Return Python data as if it had been typed in a file."""
     if depth > limits.YAML_DEPTH:
         raise refuse(place, f"values are nested more than {limits.YAML_DEPTH} deep.", "Flatten it.")
     if isinstance(data, np.ndarray | np.generic):

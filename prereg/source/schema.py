@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from prereg.base.errors import Problems, listing, quoted, suggest
+from prereg.base.errors import Problems, closest, listing, quoted, suggest
 from prereg.base.numerals import read_number, straighten
 from prereg.source.node import Node
 
@@ -31,19 +31,18 @@ _BOUNDS = {
 _HINTS = {
     "jzs": "Write {distribution: jzs, scale: 0.707}.",
     "deviations": "Move it to the start of its line, with nothing before it.",
-    "m": 'Did you mean "mean"?',
-    "prior": 'Did you mean "h1"?',
-    "direction": 'Did you mean "predict"?',
 }
+_OTHER_WORDS = {"m": "mean", "prior": "h1", "direction": "predict"}
 
 
 def schema_text(name: str) -> str:
+    """Return the JSON of one of prereg's schemas."""
     return (files("prereg.schemas") / f"{name}.schema.json").read_text(encoding="utf-8")
 
 
 @cache
 def load_schema(name: str) -> Schema:
-    """The schema with its references written out, and without the placeholders of for_each."""
+    """Return a schema with its references written out, and without for_each's placeholders."""
     root = json.loads(schema_text(name))
 
     def resolved(part: Any) -> Any:
@@ -59,7 +58,7 @@ def load_schema(name: str) -> Schema:
 
 
 def fold(word: str) -> str:
-    """Ignores letter case, and spaces, hyphens and quotation marks from a word processor."""
+    """Return a word without its letter case, or a word processor's spaces, hyphens and quotes."""
     return re.sub(r"[\s_-]+", "_", straighten(word).strip("\"' ").casefold())
 
 
@@ -69,7 +68,7 @@ def _types(schema: Schema) -> list[str]:
 
 
 def _branch(node: Node, schema: Schema) -> Schema:
-    """Unions are written as `if` this type `then` ... `else` ..., so the branch is known."""
+    """Return the branch of a union that fits a node. Unions are `if` a type, `then`, `else`."""
     if "if" not in schema:
         return schema
     wanted = {"array": list, "object": dict, "string": str}[schema["if"]["type"]]
@@ -101,7 +100,7 @@ def _scalar(node: Node, schema: Schema, problems: Problems) -> Node:
 
 
 def typed(node: Node, schema: Schema, problems: Problems) -> Node:
-    """Reads numbers, mends letter case, and reports unknown keys. Quoting makes no difference."""
+    """Return the tree with numbers read and letter case mended. Report unknown keys."""
     schema = _branch(node, schema)
     if isinstance(node.value, str):
         return _scalar(node, schema, problems)
@@ -131,11 +130,16 @@ def _known_key(written: str, child: Node, known: list[str], problems: Problems) 
             return key
         problems.error(child.start, "this line has a non-breaking space.", "Retype its spaces.")
         return key
-    remedy = _HINTS.get(fold(written)) or suggest(written, known)
+    meant = _OTHER_WORDS.get(fold(written))
+    if meant:
+        remedy = f'Did you mean "{meant}"?'
+    elif fold(written) in _HINTS:
+        remedy = _HINTS[fold(written)]
+    else:
+        meant, remedy = closest(written, known), suggest(written, known)
     problems.error(child.start, f"{quoted(written)} isn't a key that belongs here.", remedy)
     # Going on with the likely key spares the user a second error, that it is missing.
-    guess = re.fullmatch(r'Did you mean "(.*)"\?', remedy)
-    return guess[1] if guess and guess[1] in known else ""
+    return meant if meant and meant in known else ""
 
 
 def _complaint(error: Any, node: Node, label: str) -> tuple[str, str]:
@@ -169,7 +173,7 @@ def _complaint(error: Any, node: Node, label: str) -> tuple[str, str]:
 
 
 def validate(root: Node, schema: Schema, problems: Problems, whole: str) -> set[Path]:
-    """Reports each fault of shape, and gives the paths at which they lie."""
+    """Report each fault of shape, and return the paths at which they lie."""
     from jsonschema import Draft202012Validator
 
     faults: set[Path] = set()
@@ -190,7 +194,7 @@ def validate(root: Node, schema: Schema, problems: Problems, whole: str) -> set[
 
 
 def conforms(data: object, name: str, key: str) -> bool:
-    """Whether data that prereg wrote fit one top-level key of a schema."""
+    """Return whether data that prereg wrote fit one top-level key of a schema."""
     from jsonschema import Draft202012Validator
 
     return bool(data) and Draft202012Validator(load_schema(name)["properties"][key]).is_valid(data)

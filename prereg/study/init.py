@@ -9,12 +9,13 @@ from prereg.source.schema import schema_text
 
 
 def examples() -> dict[str, Path]:
+    """Return the folder of each example, by name."""
     root = Path(str(files("prereg.examples")))
     return {path.parent.name: path.parent for path in sorted(root.glob(f"*/{PLAN}"))}
 
 
 def init(folder: Location = ".", example: str | None = None) -> list[Path]:
-    """Writes a plan to edit or copies an example, with the schema that editors complete from."""
+    """Write a plan to edit or an example, with the schema for editors, and return the paths."""
     contents: dict[str, bytes] = {PLAN: (files("prereg.templates") / "starter.yaml").read_bytes()}
     if example is not None:
         if (source := examples().get(example)) is None:

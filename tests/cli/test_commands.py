@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import prereg
-from tests.support import ROOT, edit, plan_text, write_study
+from tests.support import ROOT, copy_example, edit, plan_text, write_study
 
 
 def test_a_new_study_checks_and_is_never_overwritten(tmp_path, cli):
@@ -123,3 +123,12 @@ def test_one_bayes_factor(cli):
 def test_wrong_usage_exits_2(cli, changed, words):
     code, _, err = cli("bf", "--estimate", 1, "--se", 1, "--h1", "HN(0, 1)", *changed)
     assert (code, words in err) == (2, True)
+
+
+@pytest.mark.parametrize("verb", ["preview", "freeze"])
+def test_the_api_has_the_options_of_the_command(tmp_path, cli, verb):
+    one, other = (copy_example("sample-size", tmp_path / name) for name in "ab")
+    printed = json.loads(cli(verb, one, "--json", "--runs", 70, "--seed", 5, "--target", 0.7).out)
+    found = getattr(prereg, verb)(other, runs=70, seed=5, target=0.7).design
+    assert (found.runs, found.seed, found.target) == (70, 5, 0.7)
+    assert json.loads(found.to_json()) == printed["design"]

@@ -35,15 +35,19 @@ class Block(NamedTuple):
 
     @classmethod
     def of_rows(cls, rows: Iterable[Sequence[Cell]], width: int, lines: Sequence[int]) -> "Block":
+        """Return the block of these rows, which must all be `width` long."""
         return cls(list(chain.from_iterable(rows)), width, lines)
 
     def column(self, index: int) -> Sequence[Cell]:
+        """Return one column's cells."""
         return self.cells[index :: self.width]
 
     def row(self, index: int) -> Sequence[Cell]:
+        """Return one row's cells."""
         return self.cells[index * self.width : (index + 1) * self.width]
 
     def without(self, dropped: Collection[int]) -> "Block":
+        """Return the block without the rows at these indices."""
         kept = [index for index in range(len(self.lines)) if index not in dropped]
         return Block.of_rows(map(self.row, kept), self.width, [self.lines[index] for index in kept])
 
@@ -66,6 +70,7 @@ class OpenFile(NamedTuple):
     uneven: Sequence[UnevenRow] = ()
 
     def place(self, line: int, column: str = "") -> Place:
+        """Return the place of a wanted column's cell, or else of the row's first."""
         return Place(self.name, line, self.header.columns.get(column, 0) + 1)
 
 

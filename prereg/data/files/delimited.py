@@ -137,7 +137,7 @@ class _Body:
         raise _stray_quote(Place(self.file, self.line, 1))
 
     def _swallows_rows(self, lines: Sequence[str]) -> bool:
-        """Whether the lines of one row would each pass for a row of data."""
+        """Return whether the lines of one row would each pass for a row of data."""
         if len(lines) < 2 or self.width < 2:
             return False
         rows = [line.split(self.separator) for line in lines]

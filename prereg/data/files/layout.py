@@ -89,7 +89,7 @@ def find_separator(head: Sequence[str], want: Want, options: Options) -> tuple[H
 
 
 def _has_row_names(rows: Sequence[list[str]], lines: Sequence[str], width: int) -> bool:
-    """Whether R's write.table put a quoted name, with no heading, before each row."""
+    """Return whether R's write.table put a quoted name, with no heading, before each row."""
     # R writes an empty last cell as "" or NA, so a line of its never ends in a separator.
     return (
         bool(rows)

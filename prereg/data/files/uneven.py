@@ -31,6 +31,7 @@ class Profile(NamedTuple):
 
     @classmethod
     def of(cls, cells: Iterable[str]) -> "Profile":
+        """Return the profile of a column's cells, with its range a little widened."""
         values = [_number(cell) for cell in set(cells) if cell.strip() not in _BLANK]
         numbers = [value for value in values if value is not None]
         low, high = min(numbers, default=math.inf), max(numbers, default=-math.inf)
@@ -39,13 +40,14 @@ class Profile(NamedTuple):
         return cls(low - margin, high + margin, len(numbers) < len(values), commas)
 
     def fits(self, cell: str) -> bool:
+        """Return whether a cell would be at home in this column."""
         if cell.strip() in _BLANK:
             return True
         value = _number(cell)
         return self.has_text if value is None else self.low <= value <= self.high
 
     def fits_pieces(self, pieces: Sequence[str]) -> bool:
-        """Whether these could be one cell of this column, split at a separator."""
+        """Return whether these could be one cell of this column, split at a separator."""
         if _SPLIT_NUMBER.fullmatch(",".join(pieces)):
             return self.may_have_commas
         has_words = any(piece.strip() and _number(piece) is None for piece in pieces[1:])

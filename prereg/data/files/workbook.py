@@ -96,7 +96,7 @@ def _top(rows: Rows) -> list[list[str]]:
 
 
 def _nearly_fits(header: Header) -> bool:
-    """Whether a sheet has some of the columns, and a near spelling of each of the others."""
+    """Return whether a sheet has some of the columns, and a near spelling of each of the others."""
     spare = [loosely(x) for i, x in enumerate(header.headings) if i not in header.columns.values()]
     near = (get_close_matches(loosely(name), spare[:200], 1, 0.8) for name in header.lacking)
     return bool(header.columns) and all(near)
@@ -127,8 +127,8 @@ def _chosen(data: bytes, file: str, want: Want, stated: str) -> tuple[Rows, Head
     hidden = any(sheets[name].visible != SheetVisibleEnum.Visible for name in fitting)
     if len(fitting) > 1 or (hidden and not stated):
         raise WhichSheetError(file, fitting)
-    for name, header in nearly if fitting else ():
-        if sheets[name].visible == SheetVisibleEnum.Visible:
+    for name, header in nearly:
+        if fitting and sheets[name].visible == SheetVisibleEnum.Visible:
             raise WhichSheetError(file, fitting, f"{quoted(name)} lacks {header.lacking[0]}")
     assert best
     return best

@@ -43,6 +43,7 @@ class Sources:
         return (len(self._files) - 1) * _LINES * _COLUMNS
 
     def table(self, origin: int) -> str:
+        """Return the table that an origin is in."""
         return self._files[origin // (_LINES * _COLUMNS)][0]
 
     def place(self, origin: int, column: str = "") -> Place:
@@ -51,6 +52,7 @@ class Sources:
         return file.place(line, column or self.column(origin))
 
     def column(self, origin: int) -> str:
+        """Return the column that a cell's origin names, or nothing for a row's."""
         _, names, _, index = self._unpacked(origin)
         return names[index - 1] if 0 < index <= len(names) else ""
 
@@ -111,9 +113,11 @@ class Inquiry:
     other_way: frozenset[Hashable] = frozenset()
 
     def ask(self, question: Question) -> None:
+        """Add a question that will be asked."""
         self.questions.setdefault(question[:3], question)
 
     def doubt(self, doubt: Doubt) -> None:
+        """Add a question that will be asked if it bears on a result."""
         self.doubts.setdefault(doubt.question[:3], doubt)
 
     def place(self, frame: Frame, rows: Bools, column: str = "") -> Place:

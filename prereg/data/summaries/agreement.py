@@ -19,6 +19,7 @@ class Rounding:
         self._halves: dict[str, float] = dict(typed)
 
     def half(self, key: str) -> float:
+        """Return the most that rounding could have moved a number, either way."""
         for each in self.sheet.chain(key, self._halves):
             step = self.sheet.steps.get(each)
             self._halves[each] = self._carried(step) if isinstance(step, Step) else 0.0
@@ -31,7 +32,7 @@ class Rounding:
         return float(np.nansum(np.abs(evaluated(step.formula, given) - self.sheet[step.gives])))
 
     def span(self, step: Step) -> tuple[float, float]:
-        """The least and the most that a step could give from the unrounded figures."""
+        """Return the least and the most that a step could give from the unrounded figures."""
         inputs = step.inputs()
         corners = np.array(list(product((-0.999999, 0, 0.999999), repeat=len(inputs)))).T
         given = {
@@ -67,7 +68,7 @@ def _conflicts(summary: Summary, rounding: Rounding) -> None:
     for route in summary.ses[1:]:
         first = summary.ses[0]
         uninformative = route.key in STATISTICS and (
-            abs(value) <= half or summary.fields[route.key].value in (0, float(route.key == "p"))
+            abs(value) <= half or summary.is_null(route.key)
         )
         if not uninformative and _apart(rounding.span(first.step), rounding.span(route.step)):
             summary.fail(
@@ -82,13 +83,16 @@ def _conflicts(summary: Summary, rounding: Rounding) -> None:
 
 
 def check_agreement(summary: Summary, rounding: Rounding) -> None:
+    """Report each of a summary's figures that the others rule out."""
     name, sheet = summary.name, rounding.sheet
     if name not in sheet or np.isnan(sheet[name]):
         return
     value = float(sheet[name])
     if summary.ses and summary.ses[0].key in STATISTICS:
         typed = [rounding.typed[key] for key in sheet.chain(name, ()) if rounding.typed.get(key)]
-        if value == 0 or abs(value) < min(typed, default=0) * (name not in rounding.typed):
+        # A derived value is as good as zero if it is below the rounding of all that it rests on.
+        is_lost = name not in rounding.typed and abs(value) < min(typed, default=0)
+        if value == 0 or is_lost:
             summary.fail(
                 summary.ses[0].key,
                 f"{quoted(name)} is zero as written, so estimate / {summary.ses[0].key} "
@@ -104,8 +108,7 @@ def check_agreement(summary: Summary, rounding: Rounding) -> None:
                 f"Check which way the difference was taken. If the estimate is right, drop the "
                 f"sign of {key}.",
             )
-    if (
-        len(summary.points) + (summary.quantity.kind is QuantityKind.DERIVED) > 1
-        or len(summary.ses) > 1
-    ):
+    # The plan's own formula is one more way to a derived quantity's value.
+    is_derived = summary.quantity.kind is QuantityKind.DERIVED
+    if len(summary.points) > 1 or (summary.points and is_derived) or len(summary.ses) > 1:
         _conflicts(summary, rounding)

@@ -17,7 +17,13 @@ ANSWER_KEYS = (
     *("other_files", "uneven_rows", "summary_rows", "repeats", "ids", "spellings", "units"),
     *("missing", "real", "undefined", "absent", "unmatched_ids"),
 )
-_MEASURES = {"r": "fisher-z", "counts": "log-odds-ratio", "odds_ratio": "log-odds-ratio"}
+_MEASURES = {
+    "r": Measure.FISHER_Z,
+    "counts": Measure.LOG_ODDS_RATIO,
+    "odds_ratio": Measure.LOG_ODDS_RATIO,
+}
+# The function that takes each of these to the scale of its measure.
+_TRANSFORMS = {"odds_ratio": "log", "r": "fisher_z"}
 _POINTS = ("estimate", "mean", *_MEASURES)
 _FROM_STATISTIC = "Dienes (2014): SE = estimate / t"
 
@@ -47,6 +53,7 @@ class Summary:
             self._errors()
 
     def fail(self, key: str, message: str, remedy: str) -> bool:
+        """Report an error at one of the keys, mark the summary as unsound, and return False."""
         self.problems.error(self.fields.get(key, self.node).start, message, remedy)
         self.sound = False
         return False
@@ -93,11 +100,15 @@ class Summary:
             )
         return True
 
+    def is_null(self, key: str) -> bool:
+        """Return whether a statistic is 0 or a p is 1, which says nothing of the SE."""
+        value = self.fields[key].value
+        return bool(value == 0 or (key == "p" and value == 1))
+
     def _empty(self, key: str) -> bool:
-        """Whether a statistic says nothing of the SE, and nothing else does."""
-        useless = self.fields[key].value == 0 or (key == "p" and self.fields[key].value == 1)
+        """Return whether a statistic says nothing of the SE, and nothing else does."""
         better = ("se", "sd", "ci", "r", "counts", *STATISTICS[: STATISTICS.index(key)])
-        return useless and not self.fields.keys() & set(better)
+        return self.is_null(key) and not self.fields.keys() & set(better)
 
     def _typed(self, node: Node, field: str, exact: bool = False) -> str:
         key = f"{self.name}.{field}" if field else self.name
@@ -144,7 +155,7 @@ class Summary:
                 se = "sqrt(1 / a + 1 / b + 1 / c + 1 / d)"
                 self.ses.append(self._route(key, "se", se, "Woolf's formula", **parts))
             elif key in _MEASURES:
-                template = "fisher_z(given)" if key == "r" else "log(given)"
+                template = f"{_TRANSFORMS[key]}(given)"
                 self.points.append(self._route(key, "", template, "", given=self._typed(node, key)))
             else:
                 first = not (derived or self.points)
@@ -187,7 +198,7 @@ class Summary:
             "high": self._typed(node.value[1], "ci_high"),
             "level": self._typed(self.fields.get("level", Node(0.95, node.place)), "level", True),
         }
-        scale = "log" if "odds_ratio" in self.fields else "fisher_z" if "r" in self.fields else ""
+        scale = next((_TRANSFORMS[key] for key in _TRANSFORMS if key in self.fields), "")
         low, high = f"{scale}(low)", f"{scale}(high)"
         width = f"({high} - {low}) / (2 * {quantile})"
         self.ses.append(self._route("ci", "se", width, "a symmetric interval", **parts))
@@ -195,6 +206,7 @@ class Summary:
 
 
 def precision_forms(quantity: Quantity) -> str:
+    """Return the remedy for a quantity that lacks its SE."""
     if quantity.measure is Measure.FISHER_Z:
         return 'Give "r" and "n", or "estimate" and "se" on the z scale.'
     if quantity.measure:

@@ -29,6 +29,7 @@ class Observations(NamedTuple):
 
     @property
     def name_files(self) -> bool:
+        """Whether any entry names raw files."""
         return any("files" in node.fields for node in self.entries.values())
 
 
@@ -41,15 +42,18 @@ def _checked(root: Node, problems: Problems, folder: Path = Path()) -> Observati
 
 
 def from_text(text: str, file: str, folder: Path = Path()) -> Observations:
+    """Return the observations in some YAML, or raise InputError."""
     problems = Problems()
     return _checked(load(text, file, problems), problems, folder)
 
 
 def from_mapping(data: Mapping[str, object], folder: Path) -> Observations:
+    """Return the observations in Python data, or raise InputError."""
     return _checked(from_data(data, Place("observed")), Problems(), folder)
 
 
 def from_file(path: Path) -> Observations:
+    """Return the observations in a YAML file or a table, or raise InputError."""
     if path.suffix.lower() in TABLES:
         from prereg.data.summaries.table import summary_table
 
@@ -67,7 +71,7 @@ def from_file(path: Path) -> Observations:
 
 
 def quoted_scalar(text: str) -> str:
-    """A YAML string, with anything invisible escaped."""
+    """Return a YAML string, with anything invisible escaped."""
     escaped = json.dumps(text, ensure_ascii=False)
     return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in escaped)
 
@@ -77,15 +81,13 @@ def _flow(node: Node) -> str:
         return "{" + ", ".join(f"{key}: {_flow(x)}" for key, x in node.value.items()) + "}"
     if isinstance(node.value, list):
         return "[" + ", ".join(map(_flow, node.value)) + "]"
-    return (
-        quoted_scalar(node.value)
-        if isinstance(node.value, str)
-        else node.text.strip("“”‘’").strip()
-    )
+    if isinstance(node.value, str):
+        return quoted_scalar(node.value)
+    return node.text.strip("“”‘’").strip()
 
 
 def as_summaries(observations: Observations, measured: DataRecord | None) -> str:
-    """The observations as a report carries them: digits as typed, and no comments or paths.
+    """Return the observations as a report carries them: digits as typed, no comments, no paths.
 
     Each entry keeps its line where it can, since the derivation log cites it.
     """

@@ -18,7 +18,7 @@ _FIXED = {
 
 
 def names_taken(plan: Plan) -> set[str]:
-    """The names that a plan's observations may hold."""
+    """Return the names that a plan's observations may hold."""
     quantities = plan.quantities.values()
     names = {
         q.name
@@ -32,7 +32,10 @@ def names_taken(plan: Plan) -> set[str]:
 def summaries_for(
     plan: Plan, observations: Observations, problems: Problems, others: Collection[str] = ()
 ) -> list[Summary]:
-    """`others` are names that are wanted elsewhere, such as by the plan as first registered."""
+    """Return a summary of each entry that is a quantity's, and report any that doesn't belong.
+
+    `others` are names that are wanted elsewhere, such as by the plan as first registered.
+    """
     found, allowed = [], names_taken(plan)
     for key, node in observations.entries.items():
         quantity = plan.quantities.get(key)

@@ -12,12 +12,15 @@ Ticks = Sequence[tuple[float, str]]
 
 
 class Mark(NamedTuple):
+    """One SVG element."""
+
     tag: str
     attributes: dict[str, object]
     text: str = ""
 
 
 def even_ticks(low: float, high: float, count: int = 6) -> Ticks:
+    """Return about `count` ticks at round values, or fewer if their labels are long."""
     rough = (high - low) / count
     unit = 10 ** math.floor(math.log10(rough))
     step = next(unit * each for each in (1, 2, 5, 10, 20) if unit * each >= rough)
@@ -27,7 +30,7 @@ def even_ticks(low: float, high: float, count: int = 6) -> Ticks:
 
 
 def decade_ticks(low: float, high: float, fractions: bool = False) -> Ticks:
-    """For an axis of log10 values."""
+    """Return ticks at powers of ten, for an axis of log10 values."""
     step = max(1, math.ceil((high - low) / 6))
     ticks = []
     for k in range(step * math.ceil(low / step), math.floor(high) + 1, step):
@@ -37,10 +40,20 @@ def decade_ticks(low: float, high: float, fractions: bool = False) -> Ticks:
 
 
 def shortened(text: str, most: int) -> str:
+    """Return text cut to `most` characters, with an ellipsis."""
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def _with_room(low: float, high: float) -> tuple[float, float]:
+    """Return a range, widened if its ends are all but equal."""
+    if high - low > 1e-12 * abs(low):
+        return low, high
+    return low - abs(low) - 1, low + abs(low) + 1
+
+
 class Plot:
+    """A figure being drawn. `margins` are left, top, right and bottom."""
+
     def __init__(
         self,
         title: str,
@@ -52,23 +65,21 @@ class Plot:
         self.title, (self.width, self.height) = title, size
         self.left, self.top = margins[:2]
         self.right, self.bottom = self.width - margins[2], self.height - margins[3]
-        self.x_range, self.y_range = (
-            (low, high)
-            if high - low > 1e-12 * abs(low)
-            else (low - abs(low) - 1, low + abs(low) + 1)
-            for low, high in (x, y)
-        )
+        self.x_range, self.y_range = _with_room(*x), _with_room(*y)
         self.marks: list[Mark] = []
 
     def x(self, value: float) -> float:
+        """Return a value's place across the canvas, within the axes."""
         low, high = self.x_range
         return self.left + (self.right - self.left) * min(max((value - low) / (high - low), 0), 1)
 
     def y(self, value: float) -> float:
+        """Return a value's place down the canvas, within the axes."""
         low, high = self.y_range
         return self.bottom - (self.bottom - self.top) * min(max((value - low) / (high - low), 0), 1)
 
     def add(self, tag: str, text: str = "", **attributes: object) -> None:
+        """Add an SVG element, without any attribute that is empty."""
         shown = {
             key.replace("_", "-"): round(value, 1) if isinstance(value, float) else value
             for key, value in attributes.items()
@@ -84,7 +95,7 @@ class Plot:
         dash: str = "",
         fill: str = "none",
     ) -> None:
-        """Points here, and in all but `curve`, are on the canvas and not on the axes."""
+        """Add a line through points on the canvas."""
         joined = " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
         self.add(
             "polyline",
@@ -96,41 +107,49 @@ class Plot:
         )
 
     def curve(self, xs: Sequence[float], ys: Sequence[float], stroke: str, dash: str = "") -> None:
+        """Add a line through values on the axes."""
         self.path(zip(map(self.x, xs), map(self.y, ys), strict=False), stroke, 1.8, dash)
 
     def box(self, x0: float, y0: float, x1: float, y1: float, fill: str, stroke: str = "") -> None:
+        """Add a rectangle between two corners on the canvas."""
         self.add("rect", x=x0, y=y0, width=x1 - x0, height=y1 - y0, fill=fill, stroke=stroke)
 
     def dot(self, x: float, y: float, radius: float = 3.5, fill: str = INK) -> None:
+        """Add a dot at a point on the canvas."""
         self.add("circle", cx=x, cy=y, r=radius, fill=fill)
 
     def label(self, x: float, y: float, text: str, anchor: str = "middle", fill: str = INK) -> None:
+        """Add text at a point on the canvas."""
         self.add("text", text, x=x, y=y, text_anchor=anchor, fill=fill)
 
     def upright(self, value: float, stroke: str = GREY, dash: str = "", width: float = 1) -> None:
+        """Add a vertical line at a value of x."""
         self.path([(self.x(value), self.top), (self.x(value), self.bottom)], stroke, width, dash)
 
     def level(self, value: float, stroke: str = GREY, dash: str = "2 3") -> None:
+        """Add a horizontal line at a value of y."""
         self.path([(self.left, self.y(value)), (self.right, self.y(value))], stroke, 1, dash)
 
     def x_axis(self, name: str, ticks: Ticks | None = None, below: float = 0) -> None:
+        """Add the horizontal axis, `below` the plot by so much."""
         y = self.bottom + below
         self.path([(self.left, y), (self.right, y)])
-        for value, text in even_ticks(*self.x_range) if ticks is None else ticks:
+        for value, text in ticks or even_ticks(*self.x_range):
             self.path([(self.x(value), y), (self.x(value), y + 4)])
             self.label(self.x(value), y + 16, text)
         self.label((self.left + self.right) / 2, y + 33, shortened(name, 48))
 
     def y_axis(self, name: str, ticks: Ticks | None = None) -> None:
+        """Add the vertical axis."""
         self.path([(self.left, self.top), (self.left, self.bottom)])
-        for value, text in even_ticks(*self.y_range, 5) if ticks is None else ticks:
+        for value, text in ticks or even_ticks(*self.y_range, 5):
             self.path([(self.left - 4, self.y(value)), (self.left, self.y(value))])
             self.label(self.left - 6, self.y(value) + 3.5, text, "end")
         turn = f"translate(10 {(self.top + self.bottom) // 2}) rotate(-90)"
         self.add("text", shortened(name, 28), transform=turn, text_anchor="middle", fill=INK)
 
     def legend(self, entries: Iterable[tuple[str, str, str]]) -> None:
-        """Each entry is a name, a colour and a dash. The dash "area" draws a patch."""
+        """Add a name, a colour and a dash for each entry. The dash "area" draws a patch."""
         x = float(self.left)
         for name, colour, dash in entries:
             if dash == "area":

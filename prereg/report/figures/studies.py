@@ -33,11 +33,9 @@ def paths(roles: Mapping[str, str], tests: Mapping[str, TestResult]) -> Plot:
         plot.path([(z.real, z.imag) for z in (tail, tip - 7 * along)], BLUE, 1.8, dash)
         head = (tip, tip - along * (9 + 4j), tip - along * (9 - 4j))
         plot.path([(z.real, z.imag) for z in head], "none", fill=BLUE)
-        value = (
-            ""
-            if test.log_bf is None
-            else f"B = {numbers.bayes_factor(test.log_bf, test.threshold)}"
-        )
+        value = ""
+        if test.log_bf is not None:
+            value = f"B = {numbers.bayes_factor(test.log_bf, test.threshold)}"
         plot.label(x, y, words.STATES["verdict"][test.verdict], anchor)
         plot.label(x, y + 13, value, anchor)
     for name, (x, y) in places.items():

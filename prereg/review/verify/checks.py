@@ -18,8 +18,9 @@ from prereg.report.contents import Contents, read_report
 from prereg.results.design import Design
 from prereg.results.plain import JsonObject, from_plain, to_plain
 from prereg.results.stages import Protocol, Results
-from prereg.review.verify.compare import differences, misprints
+from prereg.review.verify.compare import differences
 from prereg.review.verify.mended import mended_faults
+from prereg.review.verify.misprints import misprints
 from prereg.simulation.design import Simulation
 from prereg.study.loading import Study, study_of
 from prereg.study.preview import stage1_report
@@ -217,13 +218,13 @@ class _Verifier:
             )
 
     def registration(self, study: Study, fresh: Protocol | Results, lodged: str | None) -> None:
-        if lodged is None:
+        if lodged is None and study.lock:
             self.not_checked.append(
                 "That this is the plan that was lodged. Add --fingerprint, from the lodged "
                 "Stage 1 report."
-                if study.lock
-                else "That the plan came before the data: it was never frozen."
             )
+        elif lodged is None:
+            self.not_checked.append("That the plan came before the data: it was never frozen.")
         elif lodged == fresh.fingerprint:
             self.checked.append("The fingerprint is the one that you gave.")
         else:

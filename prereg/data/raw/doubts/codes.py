@@ -21,7 +21,7 @@ def _is_short_code(value: float) -> bool:
 
 
 def looks_like_a_code(value: float) -> bool:
-    """Whether a number is one that people use for a missing value, wherever it stands."""
+    """Return whether a number is one that people use for a missing value, wherever it stands."""
     return value == -9 or (_is_long_code(value) and (value < 0 or "9" in f"{value:g}"))
 
 
@@ -104,7 +104,7 @@ def _spikes(values: Floats, counts: Integers) -> list[float]:
 
 
 def _is_bipolar(values: Floats) -> bool:
-    """Whether most positive values have their negatives too, as on a scale from -3 to 3."""
+    """Return whether most positive values have their negatives too, as on a scale from -3 to 3."""
     positive = values[(values > 0) & (values < 10)]
     return bool(2 * np.isin(-positive, values).sum() > positive.size > 0)
 

@@ -1,6 +1,5 @@
 """Finds rows of means, SDs and totals under the data, whatever they are called."""
 
-import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -8,24 +7,21 @@ import numpy as np
 
 from prereg.base.arrays import Bools, Floats
 from prereg.data.answers import Option, Question
-from prereg.data.files.cells import Block, Cell, as_text
+from prereg.data.files.cells import Cell, as_text
 from prereg.data.files.decimals import MISSING_AMONG_NUMBERS
+from prereg.data.raw.doubts.summary_labels import (
+    SHORT_SUMMARY_WORDS,
+    SUMMARY_WORDS,
+    names_a_statistic,
+    words_of,
+)
 from prereg.data.raw.frame import Frame
-from prereg.data.raw.inquiry import Doubt, Inquiry, line_origins, removing
+from prereg.data.raw.inquiry import Doubt, Inquiry, removing
 from prereg.formula.labels import Labels, as_mixed
 from prereg.plan.tables.table import Table
 
-# No participant is called one of these.
-_WORDS = frozenset(
-    """total totals subtotal sum mean means average avg median stdev stddev variance deviation
-    overall summary count minimum maximum mittelwert durchschnitt summe gesamt moyenne somme
-    promedio totale totaal gemiddelde""".split()
-)
-# These could be names or initials.
-_SHORT_WORDS = frozenset("m n sd se sem std var min max md mdn mw ci all media ø".split())
 _FEWEST_ROWS = 8
 _MOST_ROWS = 20_000
-_LABEL_COLUMNS = 4
 
 
 class Foot(NamedTuple):
@@ -36,10 +32,6 @@ class Foot(NamedTuple):
     lines: Sequence[int]
     key: int | None
     size: int
-
-
-def _words(cell: Cell) -> set[str]:
-    return set(re.findall(r"[^\W_]+", as_text(cell).casefold()))
 
 
 def _has_digit(cell: Cell) -> bool:
@@ -55,15 +47,16 @@ class _Label(NamedTuple):
 
 def _label(row: Sequence[Cell], foot: Foot, sought: Collection[str]) -> _Label:
     is_summary = out_of_form = False
-    for index in range(min(len(row), 2)) if foot.key is None else [foot.key]:
+    columns = range(min(len(row), 2)) if foot.key is None else [foot.key]
+    for index in columns:
         cell, text = row[index], as_text(row[index]).strip().casefold()
         if text in sought or (foot.key is None and text in MISSING_AMONG_NUMBERS):
             continue
-        words = _words(cell) - _words(foot.top[index])
-        is_phrase = len(words) > 1 and len(_words(foot.top[index])) == 1 and " " in text
+        words = words_of(cell) - words_of(foot.top[index])
+        is_phrase = len(words) > 1 and len(words_of(foot.top[index])) == 1 and " " in text
         odd = _has_digit(foot.top[index]) and (not _has_digit(cell) or is_phrase)
-        named = bool(words & _WORDS) and (foot.key is not None or len(words) < 4)
-        is_summary |= named or (odd and bool(words) and words <= _SHORT_WORDS)
+        named = bool(words & SUMMARY_WORDS) and (foot.key is not None or len(words) < 4)
+        is_summary |= named or (odd and bool(words) and words <= SHORT_SUMMARY_WORDS)
         out_of_form |= odd
     return _Label(is_summary, out_of_form)
 
@@ -83,7 +76,7 @@ class _Column:
         return bool(abs(value - statistic) <= rounding + 1e-9)
 
     def is_close(self, value: float, statistic: float) -> bool:
-        """Whether it gives the statistic more closely than one score in a hundred would."""
+        """Return whether it gives the statistic more closely than one score in a hundred would."""
         return self.gives(value, statistic) and abs(value - statistic) < self.sd / 100
 
     def is_any_statistic(self, value: float) -> bool:
@@ -129,43 +122,6 @@ def _are_mean_and_sd(scores: Sequence[Floats], start: int, row: int) -> bool:
     return False
 
 
-def _names_a_statistic(cell: Cell) -> bool:
-    words = _words(cell)
-    is_interval = "ci" in words and "%" in as_text(cell)
-    return len(words) < 4 and (is_interval or bool(words & _WORDS))
-
-
-class LabelledRows:
-    """Collects the rows that have a word such as "Mean" in a first column that holds numbers."""
-
-    def __init__(self, sought: Collection[str]) -> None:
-        self.origins: list[int] = []
-        self._sought = {level.casefold() for level in sought}
-        self._searched = 0
-
-    def search(self, block: Block, top: Sequence[Cell], origin: int, is_last: bool = False) -> None:
-        """Search a block of a long table only if it ends a file, or such rows were found."""
-        if self._searched > _MOST_ROWS and not self.origins:
-            if not is_last:
-                return
-            start = max(len(block.lines) - 3, 0)
-            block = Block(block.cells[start * block.width :], block.width, block.lines[start:])
-        self._searched += len(block.lines)
-        for index, first in enumerate(top[:_LABEL_COLUMNS]):
-            if as_text(first).strip().isdigit():
-                cells = block.column(index)
-                if labels := set(filter(self._is_label, set(cells))):
-                    lines = [
-                        x for x, cell in zip(block.lines, cells, strict=True) if cell in labels
-                    ]
-                    self.origins += line_origins(origin, lines).tolist()
-
-    def _is_label(self, cell: Cell) -> bool:
-        if isinstance(cell, float) or cell[-1:].isdigit() or cell.casefold() in self._sought:
-            return False
-        return _names_a_statistic(cell) or cell.strip().casefold() in ("sd", "se", "sem", "std")
-
-
 def _first_summary(
     foot: Foot, end: int, scores: Sequence[Floats], sought: Collection[str], closely: bool
 ) -> int | None:
@@ -206,7 +162,7 @@ def _summary_rows(frame: Frame, table: Table, feet: Sequence[Foot], sought: set[
             rows[end if first is None else first : end] = True
     ids = columns.get(table.id_column)
     if isinstance(ids, Labels):
-        named = {x for x in ids.levels if x.casefold() not in sought and _names_a_statistic(x)}
+        named = {x for x in ids.levels if x.casefold() not in sought and names_a_statistic(x)}
         # Excel's subtotals give each person a second ID, as in "7 Average". More would be names.
         if len(named) <= len(ids.levels) // 2 + 1 < len(ids.levels):
             rows |= ids.among(named)

@@ -70,7 +70,7 @@ def _kept_apart(frame: Frame, column: str, parts: Integers) -> Frame:
 
 
 def _told_apart(frame: Frame, keys: Labels, parts: Integers, occasions: Collection[str]) -> bool:
-    """Whether the plan picks rows by a column that differs between each person's parts."""
+    """Return whether the plan picks rows by a column that differs between each person's parts."""
     rows = _in_several(keys, parts)
     for name in frame.columns.keys() & set(occasions):
         values = as_labels(pick(frame.columns[name], rows))

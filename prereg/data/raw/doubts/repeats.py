@@ -76,7 +76,7 @@ def _value(cell: Cell) -> Cell:
 
 
 def _has_a_key(headings: Sequence[str], rows: Sequence[tuple[Cell, ...]]) -> bool:
-    """Whether some column of IDs or times tells apart nearly all rows that differ at all."""
+    """Return whether some column of IDs or times tells apart nearly all rows that differ at all."""
     distinct = set(rows)
     for heading, cells in zip(headings, zip(*distinct, strict=True), strict=True):
         values = set(cells)

@@ -15,7 +15,7 @@ _MOST_LEVELS = 200
 
 
 def _is_near(sought: str, level: str) -> bool:
-    """Whether a level is a slip, a short form or a longer form of the one that is sought."""
+    """Return whether a level is a slip, a short form or a longer form of the one that is sought."""
     if re.findall(r"\d+", sought) != re.findall(r"\d+", level):
         return False
     shorter, longer = sorted((re.sub(r"[\W_]", "", x.casefold()) for x in (sought, level)), key=len)

@@ -23,16 +23,20 @@ class Axis(NamedTuple):
 
     @property
     def ends(self) -> list[float]:
+        """Where the first bin starts and the last one ends."""
         return [self.start, self.start + self.bins * self.width]
 
     def bin_of(self, scores: Floats) -> Integers:
+        """Return each score's bin."""
         position = np.floor((scores - self.start) / self.width + 1e-9)
         return np.clip(position, 0, self.bins - 1).astype(np.int64)
 
     def counts(self, scores: Floats) -> Integers:
+        """Return the number of scores in each bin."""
         return np.bincount(self.bin_of(scores), minlength=self.bins)
 
     def cut_to(self, first: int, last: int) -> "Axis":
+        """Return the axis of just the bins from `first` to `last`."""
         return Axis(self.start + first * self.width, self.width, last - first + 1)
 
 

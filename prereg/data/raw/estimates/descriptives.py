@@ -33,6 +33,7 @@ class Subject(NamedTuple):
 
     @property
     def people(self) -> Participants:
+        """Everyone who has any of the scores."""
         return Participants().union(*(part.people for part in self.parts))
 
     @property
@@ -42,7 +43,7 @@ class Subject(NamedTuple):
 
 
 def _stands_apart(people: Participants, others: Collection[Participants]) -> bool:
-    """Whether no mean of other people, taken from a mean of these, would give away a few."""
+    """Return whether no mean of other people, taken from a mean of these, would give away a few."""
     return len(people) >= FEWEST_PEOPLE and not any(
         0 < len(people ^ other) < FEWEST_PEOPLE for other in others
     )

@@ -25,6 +25,7 @@ class CompleteRows(NamedTuple):
     missing: int
 
     def take(self, rows: Bools) -> "CompleteRows":
+        """Return some of the rows."""
         return CompleteRows(self.scores[:, rows], self.cells[rows], self.people.take(rows), 0)
 
 
@@ -83,7 +84,7 @@ def _no_spread(quantity: Quantity) -> InputError:
 
 
 def _spread(x: Floats) -> float:
-    """The SD, or 0 where it is only rounding error."""
+    """Return the SD, or 0 where it is only rounding error."""
     sd = float(x.std(ddof=1))
     return sd if sd > 1e-13 * abs(x.mean()) else 0.0
 

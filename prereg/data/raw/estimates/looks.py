@@ -33,7 +33,9 @@ def _positions(frame: Frame, sample: CompleteRows, in_total: bool) -> Integers |
     if np.isnan(own).any():
         return None
     positions = np.searchsorted(np.unique(rank[people.codes]), own)
-    for cell in () if in_total else np.unique(sample.cells):
+    if in_total:
+        return positions
+    for cell in np.unique(sample.cells):
         positions[sample.cells == cell] = own[sample.cells == cell].argsort().argsort()
     return positions
 

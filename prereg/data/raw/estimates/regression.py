@@ -59,7 +59,7 @@ def model_data(model: Regression, formula: ModelFormula, rows: Rows) -> ModelDat
 
 
 def _is_estimable(design: Floats, column: int) -> bool:
-    """Whether a coefficient is the same whichever of the aliased columns are dropped."""
+    """Return whether a coefficient is the same whichever of the aliased columns are dropped."""
     lengths = np.linalg.norm(design, axis=0)
     if not lengths[column]:
         return False
@@ -69,7 +69,7 @@ def _is_estimable(design: Floats, column: int) -> bool:
 
 
 def _rows_are_independent(data: ModelData) -> bool:
-    """Whether each person has one row, or the model groups each person's rows together."""
+    """Return whether each person has one row, or the model groups each person's rows together."""
     if data.people is None:
         return True
     people = grouped([data.people], data.people.codes.size)
@@ -174,6 +174,7 @@ class Fitted:
             )
 
     def record(self) -> ModelRecord:
+        """Return the formulas that were tried, and the number of rows fitted."""
         return ModelRecord(attempts=self.attempts, rows=int(self.data.used.sum()))
 
     def _coefficient(self, estimator: Estimator) -> tuple[float, float, float] | None:
@@ -184,11 +185,8 @@ class Fitted:
         if fit is None or alias not in fit.coefficients:
             return None
         estimable = _is_estimable(np.column_stack(list(design.values())), list(design).index(alias))
-        return (
-            fit.coefficients[alias]
-            if estimable and 0 < fit.coefficients[alias][1] < np.inf
-            else None
-        )
+        estimate, se, df = fit.coefficients[alias]
+        return (estimate, se, df) if estimable and 0 < se < np.inf else None
 
     def measurement(self, quantity: Quantity, estimator: Estimator) -> Measurement:
         """Return a coefficient with its SE, its df if it has one, and the number of people."""

@@ -72,7 +72,7 @@ class Chooser:
             self.size += len(data)
 
     def _mentions_a_column(self, path: Path) -> bool:
-        """Whether the start of a text file has a word of each column's name."""
+        """Return whether the start of a text file has a word of each column's name."""
         with suppress(OSError), path.open("rb") as file:
             head = file.read(_HEAD_BYTES).replace(b"\0", b"").lower()
             words = (re.search(r"[a-z0-9]*", name.lower()) for name in self.opener.want.required)
@@ -106,7 +106,7 @@ class Chooser:
             return True
 
     def _resembles_the_data(self, path: Path) -> bool:
-        """Whether a file that lacks some columns may be a data file with a faulty header."""
+        """Return whether a file that lacks some columns may be a data file with a faulty header."""
         error = self._refused.get(path)
         if not isinstance(error, NoHeaderError):
             return False

@@ -72,6 +72,7 @@ class Collector:
         self._rows = 0
 
     def add(self, block: Block, file: OpenFile, file_origin: int) -> Iterator[Chunk]:
+        """Take in a block, first yielding the waiting rows if enough, or of another style."""
         if self._rows >= _ROWS or self._style != (file.separator, file.labels):
             yield from self.finish()
         self._style = file.separator, file.labels

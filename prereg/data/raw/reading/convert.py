@@ -66,7 +66,7 @@ def respelt(
 
 
 def _thousands_likely(numerals: _Numerals) -> bool:
-    """Whether a column is like 987, 1.234, 856, where each point could set off thousands."""
+    """Return whether a column is like 987, 1.234, 856, where each point could set off thousands."""
     values, three_places, shows_point, _ = numerals.plain
     return not shows_point and bool((~three_places & (values >= 100) & (values < 1000)).any())
 
@@ -89,6 +89,7 @@ class Converter:
         self._chunks: list[Chunk] = []
 
     def add(self, chunk: Chunk) -> None:
+        """Take in a chunk's columns, as far as they can be read without the others."""
         mark = self._marks.setdefault(chunk.separator, DecimalMark(self.decimal))
         for name in self.kinds:
             column, labels = chunk.columns[name], chunk.labels.get(name, {})
@@ -107,20 +108,17 @@ class Converter:
         self._chunks.append(chunk._replace(columns={}))
 
     def origins(self) -> Integers:
+        """Return where each row came from."""
         return np.concatenate([np.empty(0, np.int64), *(chunk.origins for chunk in self._chunks)])
 
     def column(self, name: str) -> Column:
         """Return one whole column, and free its parts."""
-        parts = [
-            self._numbers(name, part, chunk) if isinstance(part, _Numerals) else part
-            for part, chunk in zip(self._parts.pop(name), self._chunks, strict=True)
-        ]
+        parts: list[Column] = []
+        for part, chunk in zip(self._parts.pop(name), self._chunks, strict=True):
+            parts.append(self._numbers(name, part, chunk) if isinstance(part, _Numerals) else part)
         if not parts:
-            return (
-                Labels(np.empty(0, int), ())
-                if self.kinds[name] is ColumnKind.LABEL
-                else np.empty(0)
-            )
+            is_text = self.kinds[name] is ColumnKind.LABEL
+            return Labels(np.empty(0, int), ()) if is_text else np.empty(0)
         column = stacked(parts)
         if isinstance(column, Labels):
             return self.respelt(name, column)
@@ -129,6 +127,7 @@ class Converter:
         return column
 
     def respelt(self, name: str, labels: Labels) -> Labels:
+        """Return a column's labels tidied, and spelt as the plan spells them."""
         are_ids = name == self.table.id_column
         return respelt(labels, self._missing(name), self.levels.get(name, ()), are_ids)
 
@@ -182,7 +181,7 @@ class Converter:
         return values, texts
 
     def _is_missing(self, name: str, text: str) -> bool:
-        """Whether text among numbers means a missing value, always or by an answer."""
+        """Return whether text among numbers means a missing value, always or by an answer."""
         if tidied(text) in MISSING_AMONG_NUMBERS:
             return True
         text, table = plain_text(text), self.table.name
@@ -212,7 +211,7 @@ class Converter:
 
 
 def may_mean_missing(text: str) -> bool:
-    """Whether an answer may call this text missing. A mistyped number must be corrected."""
+    """Return whether an answer may call this text missing. A mistyped number must be corrected."""
     if text.casefold() in YES_OR_NO:
         return False
     return not re.search(r"\d", text.replace("#DIV/0!", "")) and text != NO_VALUE

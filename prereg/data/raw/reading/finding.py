@@ -33,11 +33,12 @@ class Found(NamedTuple):
 
     @property
     def chosen(self) -> set[Path]:
+        """The files that are to be read."""
         return self.named | self.swept
 
 
 def _matches(name: str, pattern: str) -> bool:
-    """Whether a name fits a pattern, whatever their letter case and stray spaces."""
+    """Return whether a name fits a pattern, whatever their letter case and stray spaces."""
     name, pattern = plain_text(name).casefold(), plain_text(pattern).casefold()
     return name == pattern or fnmatchcase(name, pattern)
 

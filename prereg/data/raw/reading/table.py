@@ -14,8 +14,9 @@ from prereg.data.files.cells import FOOT, Block, Cell, OpenFile, Options, WhichS
 from prereg.data.files.formats import Opener
 from prereg.data.files.header import Header, Want, loosely
 from prereg.data.raw.doubts import participants
-from prereg.data.raw.doubts.footers import Clues, Foot, LabelledRows, settle_footers
+from prereg.data.raw.doubts.footers import Clues, Foot, settle_footers
 from prereg.data.raw.doubts.repeats import Evidence, settle_repeats
+from prereg.data.raw.doubts.summary_labels import LabelledRows
 from prereg.data.raw.doubts.values import settle_values
 from prereg.data.raw.frame import Frame
 from prereg.data.raw.inquiry import Doubt, Inquiry, files_of, line_origins, removing
