@@ -64,7 +64,8 @@ def test_claims_that_do_not(cli, tmp_path):
     says(
         page,
         "1 of 4 claims follow",
-        f"Claims that don’t follow wild. B is reported as 77, and the inputs give {B:.2f}. No usual",
+        f"Claims that don’t follow wild. B is reported as 77, and the inputs give {B:.2f}. "
+        "No usual slip explains it.",
         f"ends. The region’s lower limit is reported as 9.5, and the inputs give {8**0.5:.2f}. The "
         "region’s upper limit is reported as 70, and the inputs give ∞. No usual slip explains it.",
         f"reported as 100, and the inputs give {B:.2f}. The inputs have too few digits to rule it",

@@ -70,3 +70,122 @@ def test_what_was_checked_of_an_honest_report(report, cli):
     )
     says(unchecked, "supplied summaries are true", "self-declared", never=["lodged", "raw"])
     says(" ".join(prereg.verify(report).not_checked), "That this is the plan that was lodged.")
+
+
+@pytest.mark.parametrize(
+    ("pointer", "change", "same_build", "other_build"),
+    [
+        ("tests/t/curves/h1/50", lambda x: x + 0.003, "/tests/t/curves/h1/50 is", None),
+        ("tests/t/curves/log_bf/9", lambda x: x + 0.003, "/tests/t/curves/log_bf/9 is", None),
+        ("tests/t/curves/size", lambda x: x[1:], "/tests/t/curves/size is", None),
+        ("tests/t/opposite", lambda _: 0, "opposite is", "opposite is"),
+        ("tests/t/passed", lambda _: ..., "passed is missing", None),
+        ("tests/t/verdict", lambda _: ..., "verdict is missing", "verdict is missing"),
+        ("tests/t/novel", lambda _: 1, "novel is extra", "novel is extra"),
+        ("quantities/a", lambda _: ..., "/a is missing", "/a is missing"),
+        ("data_carried", lambda _: "no", "is damaged", None),
+        ("derivations/0/substituted", lambda x: x + "1", "0/substituted is", None),
+        ("derivations/0/substituted", lambda x: x + " or so", "0/substituted is", None),
+    ],
+)
+def test_what_other_software_may_store_differently(
+    report, tmp_path, pointer, change, same_build, other_build
+):
+    for build, words in ((None, same_build), ("other", other_build)):
+        failed = altered(report, tmp_path, {pointer: change}, build).failed
+        assert [words in x for x in failed] == [True] if words else failed == []
+
+
+def test_last_digits_may_vary_between_machines(report, tmp_path):
+    """The copy's attachment is laid out anew, so only the page's own check may fail."""
+    changes = {
+        "tests/t/curves/log_bf/9": lambda x: x + 0.001,
+        "derivations/0/substituted": lambda x: f"{float(x) * (1 + 1e-8):.9f}",
+    }
+    says(" ".join(altered(report, tmp_path, changes).checked), "stored results match")
+
+
+@pytest.mark.parametrize(("shift", "ok"), [(0.9e-8, True), (1.5e-8, False)])
+def test_a_logarithm_near_zero_is_held_to_its_accuracy(tmp_path, shift, ok):
+    """ln B is good to 1e-8, and here B is 1 but for 0.00005."""
+    write_study(tmp_path, plan_text("a: {}", h1="{sd: 0.01}"), "a: {estimate: 0, se: 1}")
+    prereg.run(tmp_path, out=tmp_path)
+    changes = {"tests/t/log_bf": lambda x: x + shift}
+    assert altered(tmp_path / "stage2.html", tmp_path, changes, "other").ok == ok
+
+
+@pytest.mark.parametrize(("errors", "ok"), [(4.9, True), (5.1, False), (-5.1, False)])
+def test_other_softwares_shares_agree_within_monte_carlo_error(report, tmp_path, errors, ok):
+    """Five SEs of the difference between two simulations, and ten studies more."""
+    stage1 = report.with_name("stage1.html")
+    share = prereg.design(report.parent.parent).scenarios["works"].tests["t"]["h1"]
+    shift = errors * ((2 * share * (1 - share) / 10_000) ** 0.5 + 2 / 10_000)
+    changes = {"design/scenarios/works/tests/t/h1": lambda x: x + shift}
+    found = altered(stage1, tmp_path, changes, "other")
+    assert ("The simulated shares agree within Monte Carlo error." in found.checked) == ok
+    says(" ".join(found.not_checked), "The simulated sample sizes")
+
+
+@pytest.mark.parametrize("options", [(), ("--target", 0.9)])
+def test_a_design_is_simulated_again_with_its_own_settings(tmp_path, cli, options):
+    write_study(tmp_path, plan_text("a: {}", rest=DESIGN))
+    cli("preview", tmp_path, "--runs", 50, "--seed", 3, *options)
+    found = prereg.verify(stage1 := tmp_path / "report" / "stage1.html")
+    assert found.failed == []
+    says(" ".join(found.not_checked), "it was never frozen", never=["simulated"])
+    for key in ("runs", "seed", "target"):
+        assert "damaged" in altered(stage1, tmp_path, {f"design/{key}": str}).failed[0]
+
+
+def test_a_changed_sentence_is_quoted(report, tmp_path):
+    page = report.read_text("utf-8").replace("times more likely under H1", "times less likely")
+    (tmp_path / "r.html").write_text(page, "utf-8")
+    (failure,) = prereg.verify(tmp_path / "r.html").failed
+    assert re.search(
+        "the page has .* times less likely.* where prereg writes .* times more", failure
+    )
+
+
+def raw_report(folder):
+    rows = [(i, "abc"[i % 3], i % 7) for i in range(30)]
+    measured = "a: {from: d, mean: y, between: {g: {a: 1, b: -1, c: 0}}}"
+    rest = "sampling: {n: 30, count: total}"
+    study = raw_study(
+        folder,
+        {"data/d.csv": csv_text("id,g,y", rows)},
+        quantities=measured,
+        rest=rest,
+        h0="{sd: 1}",
+    )
+    prereg.run(study, out=folder)
+    return folder / "stage2.html"
+
+
+def test_what_was_checked_of_raw_data(tmp_path):
+    report = raw_report(tmp_path)
+    alone, with_files = (
+        prereg.verify(report, observed=x) for x in (None, tmp_path / "observed.yaml")
+    )
+    says(" ".join(alone.not_checked), "The raw data and B at each look.", never=["supplied"])
+    says(" ".join(alone.checked), never=["raw files"])
+    says(" ".join(with_files.checked), "Your raw files have the report's hashes")
+    says(" ".join(with_files.not_checked), "hold all of the data", never=["B at each look"])
+
+
+@pytest.mark.parametrize(
+    ("pointer", "words"),
+    [
+        ("tests/t/region/low", "The robustness region of t."),
+        ("sampling/n", "The total number of people"),
+        ("data/quantities/a/values/a.groups.c.mean", "groups that have no weight in a"),
+    ],
+)
+def test_only_the_first_release_is_excused_its_known_faults(tmp_path, pointer, words):
+    report = raw_report(tmp_path)
+    changes = {pointer: lambda x: 1.0 if x is None else x + 1}
+    for release, excused in (("0.1.0", True), ("0.1.1", False)):
+        found = altered(
+            report, tmp_path, changes | {"software/prereg": lambda _, x=release: x}, "?"
+        )
+        assert (words in " ".join(found.not_checked)) == excused
+        assert ("The stored results match" in " ".join(found.checked)) == excused
