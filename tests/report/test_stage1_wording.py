@@ -76,7 +76,8 @@ def test_rules_for_h1(tmp_path):
         "predicted to be other than zero. Rule H1 is a normal with mean = 0 and SD = 6. H0 is a "
         "uniform from -1 to 1. Decision With a corrected normal likelihood, B > 3",
         "H1 is a t distribution with location = 3, scale = 2 and df = 7, cut at zero.",
-        "The first of these rules that applies, and gives H1 a positive size, is used. (1) If b > 2",
+        "The first of these rules that applies, and gives H1 a positive size, is used. (1) If "
+        "b > 2: H1 is a half-normal",
         "By the room-to-move heuristic (Dienes, 2019), the largest plausible effect is 9 - b. The "
         "rule can be used only if",
         "(2) H1 is a uniform from 0 to 8. The largest plausible effect is 8. Decision",

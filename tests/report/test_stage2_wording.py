@@ -137,7 +137,8 @@ def test_rules_passed_over_and_tests_without_a_verdict(cli, tmp_path):
     says(
         terminal,
         "u unresolved v not run",
-        "u: No rule for H1 could be used. Rule 1: its condition (b > 20) isn't true. Rule 2: its sd (2 - b) came to -10, which is too low.",
+        "u: No rule for H1 could be used. Rule 1: its condition (b > 20) isn't true. "
+        "Rule 2: its sd (2 - b) came to -10, which is too low.",
         'v: It requires the verdict h0 from "t", which was h1.',
     )
 
