@@ -160,14 +160,16 @@ def test_what_is_lacking_is_named(tmp_path, quantities, observed, keys, words):
     assert words in refusal(run, tmp_path, observed, quantities, **keys)
 
 
-@pytest.mark.parametrize("t", ["1.8", "1.9", "2.0", "2.1", "2.2", "2.3", "2.4", "2.5"])
-@pytest.mark.parametrize("estimate", ["1", "2", "2.0", "4"])
-def test_a_verdict_that_rests_on_rounding(tmp_path, estimate, t):
-    found = run(tmp_path, f"a: {{estimate: {estimate}, z: {t}}}", "a: {}")
-    half = 0.05 if "." in estimate else 0.5
-    corners = [(float(estimate) + x, float(t) + y) for x in (-half, half) for y in (-0.05, 0.05)]
-    verdicts = {half_normal_bf(x, x / z, 5) > 3 for x, z in corners}
-    assert ("unrounded figures could give" in warned(found)) == (len(verdicts) == 2)
+@pytest.mark.parametrize(("estimate", "half"), [("2", 0.5), ("2.000", 0.0005), ("-2", 0.5)])
+def test_a_verdict_that_rests_on_rounding(tmp_path, estimate, half):
+    """The caution comes just where the threshold lies among the Bs of unrounded figures."""
+    corners = [(2 + x, 2.5 + y) for x in (-half, half) for y in (-0.05, 0.05)]
+    least, *_, most = sorted(half_normal_bf(x, x / z, 5) for x, z in corners)
+    observed = f"a: {{estimate: {estimate}, z: 2.5}}"
+    predict = "negative" if "-" in estimate else "positive"
+    for threshold in (least * 0.999, least * 1.001, most * 0.999, most * 1.001):
+        found = run(tmp_path, observed, "a: {}", threshold=threshold, predict=predict)
+        assert ("unrounded figures could give" in warned(found)) == (least < threshold < most)
 
 
 def test_the_log_says_what_was_compared(tmp_path):

@@ -33,7 +33,17 @@ def test_a_plain_plan(tmp_path):
         "range of sizes of H1 that give the same verdict",
         "A fingerprint shows that a plan is unchanged, not when it was written.",
         "This file carries its plan and results",
-        never=["mirrored", "void", "Deviations", "Background", "Processing", "as amended", "blind"],
+        "Dienes, Z. (2014).",
+        never=[
+            "Rouder",
+            "mirrored",
+            "void",
+            "Deviations",
+            "Background",
+            "Processing",
+            "as amended",
+            "blind",
+        ],
     )
 
 
@@ -87,6 +97,7 @@ def test_rules_for_h1(tmp_path):
         "and whether it covers the plausible sizes, from 1 to 7.",
         "Effects from -2 to 3 are too small to matter. The null region is accepted if the 95% "
         "interval lies inside it, and rejected if the interval lies wholly outside.",
+        "Rouder, J. N.",
         "Also reported: the JZS default, a Cauchy with scale 0.707 on the standardised effect. "
         "Also reported: a half-Cauchy with scale = b. It needs that",
     )

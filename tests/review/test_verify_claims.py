@@ -148,7 +148,7 @@ def test_a_changed_sentence_is_quoted(report, tmp_path):
 
 def raw_report(folder):
     rows = [(i, "abc"[i % 3], i % 7) for i in range(30)]
-    measured = "a: {from: d, mean: y, between: {g: {a: 1, b: -1, c: 0}}}"
+    measured = "a: {from: d, mean: y, between: {g: {a: 2, b: -2, c: 0}}}"
     rest = "sampling: {n: 30, count: total}"
     study = raw_study(
         folder,

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import prereg
-from tests.reader import half_normal_bf
+from tests.reader import half_normal_bf, root
 from tests.support import entry, plan_text, warned, write_study
 
 KNOWN_SE = "a: {measure: log-odds-ratio}"
@@ -73,6 +74,14 @@ def test_a_target_is_sought_up_to_ten_times_the_maximum(tmp_path, sampling):
     assert sampling == "n: 20" or (near - 20) % 7 == 0
     assert found.scenarios["near"].n == planned.scenarios["near"].n
     assert found.bayes_factors > planned.bayes_factors
+
+
+@pytest.mark.parametrize("target", [0.5, 0.95])
+def test_the_n_for_a_target_gives_that_chance(tmp_path, target):
+    found = prereg.design(study(tmp_path, "n: 20", "s: {a: 4}"), runs=2000, target=target)
+    se = 10 / found.scenarios["s"].tests["t"]["target_n"] ** 0.5
+    needed = root(lambda x: half_normal_bf(x, se, 5), 3, 0, 20)
+    assert stats.norm.sf(needed, 4, se) == pytest.approx(target, abs=0.04)
 
 
 def test_a_test_that_a_scenario_rules_out(tmp_path):

@@ -34,6 +34,7 @@ def people(scores, first=1):
         *((RATINGS, [code]) for code in (55, 77, 98, 99, 999, 99.9, -1000, 42)),
         ([1, 2, 3, 4, 5] * 4, [8]),
         ([1, 2] * 8, [8, 9]),
+        ([1, 2] * 8, [42]),
         ([1, 2, 3, 4, 5, 6] * 3 + [7, 7], [9]),
         (RATINGS, [-99, -98, 998, 999]),
         ([3, 4, 5], [-9]),
@@ -120,6 +121,10 @@ def test_rows_under_the_data(tmp_path, footer, is_asked):
     line, rows = 42 + footer.startswith("\n"), len(footer.strip().split("\n"))
     these = "this row looks" if rows == 1 else f"{rows} rows from here on look"
     assert found.startswith(f"{line}: {these} like a summary") if is_asked else found == ""
+
+
+def test_a_mean_under_just_two_scores(tmp_path):
+    assert "like a summary" in asked(tmp_path, {"a": people([4, 7]) + "ortalama,5.5"})
 
 
 @pytest.mark.parametrize(("ratio", "is_asked"), [(39, False), (41, True), (1000, True)])
