@@ -189,3 +189,16 @@ def test_only_the_first_release_is_excused_its_known_faults(tmp_path, pointer, w
         )
         assert (words in " ".join(found.not_checked)) == excused
         assert ("The stored results match" in " ".join(found.checked)) == excused
+
+
+@pytest.mark.parametrize("shown", ["no finite value", "none", "12", "&lt; 3"])
+@pytest.mark.parametrize("figure", ["∞", "0.20"])
+def test_a_figure_may_not_be_swapped_for_words_or_a_bound(tmp_path, figure, shown):
+    """B is 1 / sqrt(26), and its region has no upper limit."""
+    write_study(tmp_path, plan_text("a: {}"), "a: {estimate: 0, se: 1}")
+    prereg.run(tmp_path, out=tmp_path)
+    page = (report := tmp_path / "stage2.html").read_text("utf-8")
+    report.write_text(page.replace(f">{figure}<", f">{shown}<", 1), "utf-8")
+    (failure,) = prereg.verify(report).failed
+    is_fair = (figure, shown) == ("∞", "no finite value")
+    assert failure.startswith("the page has" if is_fair else "the page shows")
