@@ -99,7 +99,12 @@ def test_an_undeclared_change_is_placed_and_its_entry_offered_once(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "words"), [({"prereg": 2}, "a later format"), ({"frozen_at": "May"}, "isn't a lock")]
+    ("change", "words"),
+    [
+        ({"prereg": 2}, "a later format"),
+        ({"frozen_at": "May"}, "isn't a lock"),
+        ({"fingerprint": "0"}, "been edited"),
+    ],
 )
 def test_a_lock_that_can_not_be_read(tmp_path, change, words):
     prereg.freeze(write_study(tmp_path, plan_text()))

@@ -202,3 +202,11 @@ def test_a_figure_may_not_be_swapped_for_words_or_a_bound(tmp_path, figure, show
     (failure,) = prereg.verify(report).failed
     is_fair = (figure, shown) == ("∞", "no finite value")
     assert failure.startswith("the page has" if is_fair else "the page shows")
+
+
+@pytest.mark.parametrize(("key", "figure"), [("estimate", "3"), ("se", "1"), ("p", ".003")])
+def test_a_misprinted_statistic_is_caught_whatever_made_the_page(report, tmp_path, key, figure):
+    altered(report, tmp_path, {}, "other")
+    page = (copy := tmp_path / "copy.html").read_text("utf-8")
+    copy.write_text(page.replace(f">{figure}<", ">.7<"), "utf-8")
+    says(" ".join(prereg.verify(copy).failed), f'shows ".7" for /quantities/a/{key},')

@@ -150,3 +150,20 @@ def test_a_contrast_among_three_levels(tmp_path, count, pilot):
     assert (
         prereg.design(folder, runs=1).scenarios["s"].tests["t"]["quick_n"] == n[np.argmax(bf > 3)]
     )
+
+
+def test_just_as_many_studies_are_simulated_as_were_asked_for(tmp_path):
+    found = prereg.design(study(tmp_path, "n: 9", "s: {a: 1}"), runs=25_001)
+    assert found.bayes_factors == 25_001
+
+
+def test_a_sum_that_takes_in_a_contrast(tmp_path):
+    """The variance is 100 (4 + 1 + 1) / n from the contrast, and 100 / n from b."""
+    quantities = "a: {from: p, mean: x, between: {g: {u: 2, v: -1, w: -1}}}\nb: {}\nd: {is: a - b}"
+    groups = "g: {sd: {a: 10}}, h: {sd: {b: 10}}"
+    folder = study(tmp_path, "n: 30", "s: {a: 7, b: 1}", quantities, groups, effect="d")
+    with (folder / "plan.yaml").open("a") as plan:
+        plan.write("\ntables: {p: {participant: id}}")
+    n = np.arange(4, 500)
+    wanted = n[np.argmax(half_normal_bf(6, (700 / n) ** 0.5, 5) > 3)]
+    assert prereg.design(folder, runs=1).scenarios["s"].tests["t"]["quick_n"] == wanted

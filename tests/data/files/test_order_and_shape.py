@@ -94,3 +94,9 @@ def test_a_misspelt_heading_is_placed(tmp_path):
     write_study(tmp_path, plan_text("a: {}"))
     (tmp_path / "observed.csv").write_text("A title\nname,estimate,se,sourse\na,3,1,Mine\n")
     assert 'observed.csv:2:4: "sourse" isn\'t a column' in refusal(prereg.run, tmp_path)
+
+
+def test_one_row_that_lacks_the_usual_trailing_comma(tmp_path):
+    rows = "".join(f"{i},{i}.5,{i % 3},\n" for i in range(1, 20))
+    found = prereg.run(raw_study(tmp_path, {"data/a.csv": f"id,y,x\n{rows}20,20.5,1\n"}))
+    assert (found.quantities["a"].estimate, found.quantities["a"].n) == pytest.approx((11, 20))
