@@ -30,7 +30,7 @@ AREAS = {
     "plan": ["prereg/plan/**/*.py"],
     "data": ["prereg/data/**/*.py"],
     "review": ["prereg/review/**/*.py"],
-    "wording": ["templates/**/*.html", "prereg/report/words.py", "prereg/cli/summaries.py"],
+    "wording": ["templates/**/*.html", "prereg/report/words.py", "prereg/cli/summaries/*.py"],
 }
 
 

@@ -117,7 +117,7 @@ def _notes(block: Block, header: Header) -> list[int]:
     found = []
     for index in reversed(range(max(rows - FOOT, 1), rows)):
         first, *rest = block.row(index)
-        if " " not in as_text(first).strip() or any(cell != "" for cell in rest):
+        if " " not in as_text(first).strip() or any(as_text(cell).strip() for cell in rest):
             break
         found.append(index)
     return found

@@ -210,3 +210,11 @@ def test_an_exclusion_list_brings_no_caution(tmp_path, listed, steps, n):
 def test_an_exclusion_list_in_another_style(tmp_path):
     (question,) = questions(excluding(tmp_path, "id\nP01_data.csv"))
     assert "matches no ID here" in question.message
+
+
+@pytest.mark.parametrize("end", ["", ","])
+def test_notes_under_the_table_are_nobody(tmp_path, end):
+    text = people(range(40), Y) + f"Exported in May{end}\nDo not edit{end}\n"
+    data = prereg.run(raw_study(tmp_path, {"data/a.csv": text})).data
+    assert data["flows"]["d"][0]["people"] == 40
+    assert data["files"]["d"]["skipped"] == {"notes under the table": 2}

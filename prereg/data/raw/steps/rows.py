@@ -204,9 +204,10 @@ class Rows(Evaluator):
                 inquiry = self.context.inquiry
                 sought.ask_about_level(root, expr.word, level, rivals, self.place, inquiry)
         if absent and self.frame.name not in self.context.raw.lists:
+            levels = listing(map(quoted, absent), "or")
             self.context.problems.warn(
                 self.place,
-                f"{show(expr)} is never {listing(map(quoted, absent), 'or')} in these data.",
+                f"the value of {show(expr)} is never {levels} in these data.",
                 "If it should be, check the spelling and the coding.",
             )
 
