@@ -1,1 +1,1 @@
-"""Pages, figures and the starter plan."""
+"""The reports' style sheets and script, and the starter plan."""

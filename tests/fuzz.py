@@ -26,7 +26,10 @@ from prereg.formula.parse import parse
 from prereg.formula.sheet import Sheet
 from prereg.formula.show import show
 from prereg.plan.build import build_plan
-from prereg.report.writers.html import study_page
+from prereg.report.compose.context import Report
+from prereg.report.compose.stage1 import stage1_document
+from prereg.report.compose.stage2 import stage2_document
+from prereg.report.writers.html import to_html
 from prereg.review.audit.calculator import calculate
 from prereg.review.audit.rows import read_row
 from prereg.simulation.design import Simulation
@@ -140,11 +143,16 @@ def no_nan(value):
         no_nan(item)
 
 
+def written(compose, plan, results):
+    document = compose(Report(plan, results, {"plan.yaml": ""}, False))
+    return to_html(document, {})
+
+
 def rendered(study, observed):
     results = stage2(study, observed)[0]
     # The log shows an undefined step as having no value.
     no_nan(results._replace(derivations=()))
-    return study_page(study.plan, results, {}, False)
+    return written(stage2_document, study.plan, results)
 
 
 @cache
@@ -201,7 +209,7 @@ def plan(rng, _):
     folder, text = mutated_file("plan.yaml", rng)
     yield text
     study = study_of(build_plan(text, "plan.yaml"), None)
-    study_page(study.plan, stage1_report(study, Simulation(runs=20)).results, {}, False)
+    written(stage1_document, study.plan, stage1_report(study, Simulation(runs=20)).results)
     rendered(study, observations.from_file(folder / "observed.yaml"))
 
 

@@ -17,7 +17,8 @@ PLAN, LOCK, OBSERVED, RESULTS = "plan.yaml", "plan.lock", "observed.yaml", "resu
 CARRIED, TOTAL = "measured-earlier", "total-n"
 SCHEMA, OWNERS = "plan.schema.json", ".prereg"
 _STUDY_FILE = re.compile(
-    r".*\.(ya?ml|lock)|(stage[12].*|audit)\.(html|pdf)|plan\.schema\.json|\.prereg", re.IGNORECASE
+    r".*\.(ya?ml|lock)|(stage[12].*|audit)\.(html|pdf|docx)|plan\.schema\.json|\.prereg",
+    re.IGNORECASE,
 )
 
 

@@ -53,6 +53,17 @@ class Printed(NamedTuple):
         )
         return low, high
 
+    def inward(self, end: str) -> "Printed":
+        """Return what a region's "low" or "high" limit may stand for, if it was rounded inward."""
+        half = (self.high - self.low) / 2
+        if not math.isfinite(half):
+            return self
+        return (
+            self._replace(low=self.low - half)
+            if end == "low"
+            else self._replace(high=self.high + half)
+        )
+
     def holds(self, value: float) -> bool:
         """Return whether a value could have been printed in this way."""
         if abs(self.power) > 300:

@@ -13,6 +13,12 @@ def _report_options(command: ArgumentParser, masked: bool = True) -> None:
         "--out", metavar="DIR", help="where to write (default: report/ beside the input)"
     )
     command.add_argument("--pdf", action="store_true", help="write a PDF too")
+    command.add_argument("--docx", action="store_true", help="write a Word file too, for editing")
+    command.add_argument(
+        "--parts",
+        action="store_true",
+        help="write parts/ too: sentences, tables and figures for Quarto, R Markdown or LaTeX",
+    )
     if masked:
         command.add_argument(
             "--masked", action="store_true", help="leave out the authors, for blind review"

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from prereg.base.errors import ArgumentError, listing, quoted
 from prereg.base.files import OBSERVED
-from prereg.cli import terminal
-from prereg.cli.summaries import checks, claims, simulations, stages
+from prereg.cli import summaries, terminal
+from prereg.report.compose import brief
 
 if TYPE_CHECKING:
-    from prereg.report.publish import Published
+    from prereg.report.publish import Formats, Published
     from prereg.simulation.design import Simulation
     from prereg.study.output import Output
 
@@ -25,6 +25,10 @@ def _show(options: Namespace, result: _Result, summary: Callable[[_Result], None
         summary(result)
 
 
+def _print(options: Namespace, result: object, lines: brief.Brief) -> None:
+    _show(options, result, lambda _: terminal.brief(lines))
+
+
 def _say(options: Namespace, text: str) -> None:
     """Print a line, unless standard output is kept for JSON."""
     if not options.json:
@@ -36,15 +40,21 @@ def _announce(options: Namespace, published: "Published") -> None:
         _say(options, f"Wrote {path}")
     for path in published.kept:
         _say(options, f"Kept {path}, which is this report as it was frozen.")
-    if published.stale:
-        terminal.complain(f"{published.stale} is from an earlier run. Add --pdf to renew it.")
+    for option, path in published.stale.items():
+        terminal.complain(f"{path} is from an earlier run. Add --{option} to renew it.")
     published.raise_lack()
+
+
+def _formats(options: Namespace) -> "Formats":
+    from prereg.report.publish import Formats
+
+    return Formats(options.pdf, options.docx, options.parts)
 
 
 def _output(options: Namespace) -> "Output":
     from prereg.study.output import Output
 
-    return Output(options.out, options.pdf, options.masked)
+    return Output(options.out, _formats(options), options.masked)
 
 
 def _simulation(options: Namespace) -> "Simulation":
@@ -85,7 +95,7 @@ def check(options: Namespace) -> int:
             found[result.plan] = result
             terminal.problems(result.problems, options.json)
             if not options.json:
-                checks.plan_check(result)
+                summaries.plan_check(result)
     ok = all(result.ok for result in found.values())
     if options.json:
         studies = [
@@ -98,10 +108,10 @@ def check(options: Namespace) -> int:
 
 def design(options: Namespace) -> int:
     """Print the sample size and the chance of each verdict."""
-    from prereg.study.design import design
+    from prereg.study.design import simulated
 
-    found = design(options.study, runs=options.runs, seed=options.seed, target=options.target)
-    _show(options, found, simulations.design)
+    plan, found = simulated(options.study, _simulation(options))
+    _print(options, found, brief.simulation(found, plan.sampling))
     return 0
 
 
@@ -110,7 +120,7 @@ def preview(options: Namespace) -> int:
     from prereg.study.preview import write_preview
 
     report, published = write_preview(options.study, _output(options), _simulation(options))
-    _show(options, report.results, stages.stage1)
+    _print(options, report.results, brief.stage1(report))
     _announce(options, published)
     return 0
 
@@ -120,7 +130,7 @@ def freeze(options: Namespace) -> int:
     from prereg.study.freeze import has_observations, write_frozen
 
     report, published = write_frozen(options.study, _output(options), _simulation(options))
-    _show(options, report.results, stages.stage1)
+    _print(options, report.results, brief.stage1(report))
     _announce(options, published)
     if has_observations(options.study):
         terminal.complain(
@@ -138,7 +148,7 @@ def run(options: Namespace) -> int:
 
     report, published = write_run(options.study, options.observed, _output(options))
     terminal.problems(report.notes, options.json)
-    _show(options, report.results, stages.stage2)
+    _print(options, report.results, brief.stage2(report))
     _announce(options, published)
     problems = unresolved(report)
     terminal.problems(problems, options.json)
@@ -152,7 +162,7 @@ def verify(options: Namespace) -> int:
     found = verify(
         options.report, options.fingerprint, observed=options.observed, extract=options.extract
     )
-    _show(options, found, checks.verification)
+    _show(options, found, summaries.verification)
     if options.extract and found.results:
         _say(options, f"\nWrote the study to {options.extract}")
     return 0 if found.ok else 1
@@ -167,12 +177,13 @@ def bf(options: Namespace) -> int:
     given = {key: value for key in keys if (value := getattr(options, key)) is not None}
     if options.table:
         return _audit_table(options, given)
-    if not {"estimate", "se", "h1"} <= given.keys() or options.out or options.pdf:
+    if not {"estimate", "se", "h1"} <= given.keys() or options.out or any(_formats(options)):
         raise ArgumentError(
-            "give --estimate, --se and --h1, or --table. --out and --pdf go with --table."
+            "give --estimate, --se and --h1, or --table. --out, --pdf, --docx "
+            "and --parts go with --table."
         )
     (claim,) = calculate([read_row("", given)])
-    _show(options, claim, claims.one_claim)
+    _print(options, claim, brief.one_claim(claim))
     return 0
 
 
@@ -190,9 +201,9 @@ def _audit_table(options: Namespace, defaults: dict[str, str]) -> int:
             f"  Figures to audit go under {listing(REPORTED.values())}."
         )
     found = audited(rows)
-    _show(options, found, claims.table_of_claims)
-    if options.out or options.pdf or any(claim.audit for claim in found):
+    _print(options, found, brief.table_of_claims(found))
+    if options.out or any(_formats(options)) or any(claim.audit for claim in found):
         from prereg.review.audit.page import write_audit
 
-        _announce(options, write_audit(found, path, options.out, options.pdf))
+        _announce(options, write_audit(found, path, options.out, _formats(options)))
     return 0

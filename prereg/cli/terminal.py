@@ -4,15 +4,17 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from prereg.base import limits
 from prereg.base.errors import Problem
-from prereg.base.numerals import LOWERED
 from prereg.report.words import harmless
+from prereg.report.writers.terminal import to_columns, to_line
 from prereg.results.plain import to_json, to_plain
 
-_POWER = re.compile(r" × 10([⁻⁰¹²³⁴-⁹]+)")
+if TYPE_CHECKING:
+    from prereg.report.compose.brief import Brief
 
 
 def prepare() -> None:
@@ -32,12 +34,6 @@ def _safe(text: str) -> str:
     return re.sub(r":(?=:)", ": ", text).replace("##[", "## [") if _on_github() else text
 
 
-def plain(text: str) -> str:
-    """Return a report's figures in ASCII, on one line."""
-    text = _POWER.sub(lambda match: "e" + match[1].translate(LOWERED), " ".join(text.split()))
-    return text.replace("−", "-").replace("∞", "inf")
-
-
 def say(text: str = "") -> None:
     """Print to standard output."""
     print(_safe(text))
@@ -54,11 +50,15 @@ def data(value: object) -> None:
     print(to_json(to_plain(value)).replace("##[", "##\\u005b"))
 
 
-def table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
-    """Print rows with their columns lined up."""
-    cells = [[plain(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    say("\n".join(indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+def brief(lines: "Brief") -> None:
+    """Print results as they were composed for the terminal."""
+    from prereg.report.compose.brief import Aligned
+
+    for line in lines:
+        if isinstance(line, Aligned):
+            say(to_columns(line.rows, "  " if line.nested else ""))
+        else:
+            say(to_line(line))
 
 
 def problem_data(problem: Problem) -> dict[str, object]:

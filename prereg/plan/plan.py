@@ -49,7 +49,8 @@ class Sampling(NamedTuple):
 class Group(NamedTuple):
     """`sd` is each quantity's spread between people. `cells` are the levels of a `between`.
 
-    `is_pilot` means that the plan gives only a pilot's SEs for it.
+    `is_pilot` means that the plan gives only a pilot's SEs for it. Those are `pilot_se`, as
+    they were given, at the size `pilot_n`.
     """
 
     place: Place
@@ -57,6 +58,8 @@ class Group(NamedTuple):
     correlation: float
     cells: tuple[str, ...]
     is_pilot: bool
+    pilot_se: Mapping[str, float]
+    pilot_n: int | None
 
 
 class Scenario(NamedTuple):
@@ -64,6 +67,7 @@ class Scenario(NamedTuple):
 
     place: Place
     values: Mapping[str, float]
+    label: str
 
 
 class Flaw(NamedTuple):

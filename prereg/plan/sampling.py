@@ -130,7 +130,8 @@ def _group(scope: Scope, node: Node) -> Group:
                 f'the "where" of {quoted(key)} doesn\'t pick one level of {quoted(factor)}.',
                 "Put it in a group of its own.",
             )
-    return Group(node.start, sd, correlation, cells, is_pilot="sd" not in node.fields)
+    is_pilot = "sd" not in node.fields
+    return Group(node.start, sd, correlation, cells, is_pilot, node.get("se", {}), node.get("n"))
 
 
 def _pilot_sds(people: People, key: str, node: Node, in_total: bool) -> dict[str, float]:
@@ -166,11 +167,14 @@ def build_design(
             seen |= groups[key].sd.keys()
     for key, entry in node.under("scenarios").items():
         with suppress(Skip):
-            values = {_simulated(scope, x, at): float(at.value) for x, at in entry.fields.items()}
+            fields = dict(entry.fields)
+            # A quantity may be called "label" too, but its value is a number.
+            label = fields.pop("label").value if isinstance(entry.get("label"), str) else ""
+            values = {_simulated(scope, x, at): float(at.value) for x, at in fields.items()}
             if missing := seen - values.keys():
                 message = f"{quoted(key)} has no value for {listing(map(quoted, sorted(missing)))}."
                 scope.fail(entry, message, "Give the true value that this scenario supposes.")
-            scenarios[key] = Scenario(entry.start, values)
+            scenarios[key] = Scenario(entry.start, values, label)
     if sampling is None and "sampling" not in scope.declared["sections"]:
         scope.fail(node, '"design" needs "sampling".', "Add one, such as sampling: {n: 80}.")
     people, in_total = People(scope.quantities, raw, groups), bool(sampling and sampling.in_total)

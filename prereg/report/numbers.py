@@ -1,10 +1,13 @@
 """Numbers as APA style prints them. Nothing is rounded before this point."""
 
 import math
+from datetime import datetime
 
-from prereg.plan.hypotheses.test import notation_for
-from prereg.results.findings import Region, ResolvedModel, Thresholds
+from prereg.results.findings import Region, Thresholds
 
+# Not strftime's, which follow the machine's language.
+_MONTHS = """January February March April May June July August September October November
+    December""".split()
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -62,13 +65,52 @@ def bayes_factor(log: float, threshold: Thresholds | None = None) -> str:
     return fixed(value, decimals + extra) if is_plain else scientific(log, 3 + extra)
 
 
-def limit(value: float, log: float, largest: float | None = None) -> str:
-    """Return a region's limit from its value and its logarithm, or "> 6" past the `largest`."""
-    if largest and value > largest:
-        return f"> {size(largest, 6)}"
+def matching(value: float, se: float | None) -> str:
+    """Return an estimate, an SE or a limit with the decimals that three figures of the SE have."""
+    if not se or not 1e-5 <= se < 1e7 or abs(value) >= 1e12:
+        return size(value, beside=se)
+    return fixed(value, _decimals(se, 3)).replace(",", "")
+
+
+def _inward(value: float, log: float, digits: int, upwards: bool) -> tuple[float, str]:
+    """Return a limit rounded one way to so many figures: its logarithm, and its text."""
     if math.isinf(log):
-        return "∞" if log > 0 else "0"
-    return size(value) if 1e-5 <= value < 1e5 else scientific(log)
+        return log, "∞" if log > 0 else "0"
+
+    def rounded(scaled: float) -> int:
+        # A limit that is exact but for floating point stays as it is.
+        return math.ceil(scaled - 1e-9) if upwards else math.floor(scaled + 1e-9)
+
+    if 1e-5 <= value < 1e5:
+        decimals = _decimals(value, digits)
+        value = rounded(value * 10**decimals) / 10**decimals
+        return math.log(value), fixed(value, decimals).replace(",", "")
+    place = math.floor(log / math.log(10)) - digits + 1
+    log = math.log(rounded(10 ** (log / math.log(10) - place))) + place * math.log(10)
+    return log, scientific(log + 1e-13 * abs(log), digits)
+
+
+def region_limits(region: Region, largest: float | None = None) -> tuple[str, str]:
+    """Return a region's limits rounded inward, so that each gives the verdict itself.
+
+    A limit past the `largest` possible effect is printed as "> 6".
+    """
+    for digits in range(3, 10):
+        log_low, low = _inward(region.low, region.log_low, digits, upwards=True)
+        log_high, high = _inward(region.high, region.log_high, digits, upwards=False)
+        if log_low < log_high:
+            break
+    if largest and region.low > largest:
+        low = f"> {size(largest, 6)}"
+    if largest and region.high > largest:
+        high = f"> {size(largest, 6)}"
+    return low, high
+
+
+def moment(stamp: str) -> str:
+    """Return "2 January 2027 at 10:23 UTC" for 2027-01-02T10:23:18Z."""
+    time = datetime.strptime(stamp, "%Y-%m-%dT%H:%M:%SZ")
+    return f"{time.day} {_MONTHS[time.month - 1]} {time.year} at {time:%H:%M} UTC"
 
 
 def p_value(p: float) -> str:
@@ -108,15 +150,3 @@ def parameter(value: float) -> str:
     """Return a model's parameter to three figures, or to four if those make it exact."""
     is_exact = math.isclose(float(f"{value:.4g}"), value, rel_tol=1e-11)
     return size(value, 4 if is_exact else 3)
-
-
-def notation(model: ResolvedModel) -> str:
-    """Return a model as the field writes it, such as HN(0, 56)."""
-    written = notation_for(model.distribution, model.truncate)
-    return written.filled(lambda key: parameter(model.figures[key]))
-
-
-def region(found: Region, largest: float | None = None) -> str:
-    """Return a robustness region in square brackets."""
-    low, high = limit(found.low, found.log_low, largest), limit(found.high, found.log_high, largest)
-    return f"[{low}, {high}]"

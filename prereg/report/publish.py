@@ -1,40 +1,39 @@
 """Writes a report's files, all or none."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, cast
 
-from prereg.base.errors import MachineError, Problem
-from prereg.base.files import RESULTS, write_files
-from prereg.plan.plan import Plan
-from prereg.report.replacing import Folder, check_audit, earlier_report
+from prereg.base.errors import MachineError
+from prereg.base.files import OWNERS, RESULTS, write_files
+from prereg.report.blocks import Document
+from prereg.report.compose.context import Report, Stage
+from prereg.report.parts_folder import PartsFolder
+from prereg.report.replacing import Folder, check_audit, check_word, earlier_report
+from prereg.report.writers.html import to_html
 from prereg.results.stages import Protocol, Registration, Results
 
-Stage = TypeVar("Stage", bound=Protocol | Results)
-# The page to print, and the files to attach to it.
-Printable = Callable[[], tuple[str, Mapping[str, str]]]
 
+class Formats(NamedTuple):
+    """What to write beside the HTML."""
 
-class Report(NamedTuple, Generic[Stage]):
-    """`files` are the plan, lock and summaries that the report carries. `notes` stay out."""
-
-    plan: Plan
-    results: Stage
-    files: Mapping[str, str]
-    masked: bool
-    notes: Sequence[Problem] = ()
+    pdf: bool = False
+    docx: bool = False
+    parts: bool = False
 
 
 class Published(NamedTuple):
     """`kept` files were as they should be already.
 
-    `stale` is a PDF from an earlier run, and `lack` is why a wanted PDF wasn't made.
+    `stale` ones are from an earlier run, by the format that would renew each. `lack` is why a
+    wanted PDF wasn't made.
     """
 
     written: list[Path]
     kept: list[Path]
-    stale: Path | None
+    stale: dict[str, Path]
     lack: MachineError | None
 
     def raise_lack(self) -> None:
@@ -43,30 +42,66 @@ class Published(NamedTuple):
             raise self.lack
 
 
+def document_of(report: Report[Stage]) -> Document:
+    """Return the document of either stage."""
+    if isinstance(report.results, Results):
+        from prereg.report.compose.stage2 import stage2_document
+
+        return stage2_document(cast(Report[Results], report))
+    from prereg.report.compose.stage1 import stage1_document
+
+    return stage1_document(cast(Report[Protocol], report))
+
+
 def _write(
-    page: Path, targets: Sequence[Path], html: str, printable: Printable, others: Mapping[Path, str]
+    document: Document,
+    page: Path,
+    formats: Formats,
+    carried: Mapping[str, str],
+    others: Mapping[Path, str],
+    kept: Collection[Path] = (),
 ) -> Published:
-    """Write the page and its PDF, as far as they are among the `targets`, and then the others."""
-    contents: dict[Path, str | bytes] = {page: html} if page in targets else {}
-    pdf, lack = page.with_suffix(".pdf"), None
-    if pdf in targets:
+    """Write the page and its other formats, but for those that are `kept`, and then the others."""
+    pdf, docx, parts = page.with_suffix(".pdf"), page.with_suffix(".docx"), PartsFolder(page.parent)
+    contents: dict[Path, str | bytes] = {} if page in kept else {page: to_html(document, carried)}
+    if formats.docx:
+        from prereg.report.writers.word.package import to_docx
+
+        check_word(docx, document.masked)
+        contents[docx] = to_docx(document)
+    pieces, outdated = parts.update(document) if formats.parts else ({}, [])
+    lack = None
+    if formats.pdf and pdf not in kept:
         from prereg.report.writers.pdf import to_pdf
 
         try:
-            contents[pdf] = to_pdf(*printable())
+            contents[pdf] = to_pdf(document, carried)
         except MachineError as error:
             lack = error
-    written = [path for path in write_files(contents | dict(others)) if path.name[0] != "."]
-    stale = pdf if page in written and pdf not in written and os.path.exists(pdf) else None
-    return Published(written, [], stale, lack)
+    write_files({**contents, **pieces, **others})
+    for path in outdated:
+        with suppress(OSError):
+            path.unlink()
+    written = [
+        *contents,
+        *([parts.path] if pieces else []),
+        *(x for x in others if x.name != OWNERS),
+    ]
+    earlier = {"pdf": pdf, "docx": docx} | ({"parts": parts.path} if parts.has(document) else {})
+    stale = {
+        name: x
+        for name, x in earlier.items()
+        if page in written and x not in written and os.path.exists(x)
+    }
+    return Published(written, [x for x in kept if x == page or formats.pdf], stale, lack)
 
 
-def publish_audit(page: Path, html: str, pdf: bool) -> Published:
+def publish_audit(document: Document, page: Path, formats: Formats) -> Published:
     """Write an audit, in place of nothing but an earlier one."""
-    targets = [page, page.with_suffix(".pdf")] if pdf else [page]
-    for path in targets:
-        check_audit(path)
-    return _write(page, targets, html, lambda: (html, {}), {})
+    check_audit(page)
+    if formats.pdf:
+        check_audit(page.with_suffix(".pdf"))
+    return _write(document, page, formats, {}, {})
 
 
 def _frozen_copies(page: Path, carried: Mapping[str, str]) -> dict[Path, bool]:
@@ -76,17 +111,11 @@ def _frozen_copies(page: Path, carried: Mapping[str, str]) -> dict[Path, bool]:
 
 
 def publish(
-    report: Report[Stage],
-    plan_file: Path,
-    out: Path,
-    pdf: bool,
-    lock: Mapping[Path, str],
+    report: Report[Stage], plan_file: Path, out: Path, formats: Formats, lock: Mapping[Path, str]
 ) -> Published:
     """Write a study's report, and last of all any `lock`, which so never exists without it."""
-    from prereg.report.writers.html import study_page
-
-    plan, results, files, masked, _ = report
-    carried = {**files, RESULTS: results.to_json() + "\n"}
+    results = report.results
+    carried = {**report.files, RESULTS: results.to_json() + "\n"}
     page, kept = out / f"stage{results.stage}.html", {}
     if results.stage == 1 and results.registration is Registration.AMENDED:
         page = out / "stage1-amended.html"
@@ -95,17 +124,11 @@ def publish(
         kept = _frozen_copies(page, carried)
         if not all(kept.values()):
             page, kept = out / "stage1-preview.html", {}
-    wanted = [page, page.with_suffix(".pdf")] if pdf else [page]
-    targets = [path for path in wanted if path not in kept]
     others = {out / RESULTS: carried[RESULTS]} if results.stage == 2 else {}
+    wanted = [page, page.with_suffix(".pdf")] if formats.pdf else [page]
+    targets = [path for path in (*wanted, *others) if path not in kept]
     folder = Folder(out, plan_file)
-    for path in (*targets, *others):
-        folder.check(path, results, masked)
-    published = _write(
-        page,
-        targets,
-        study_page(plan, results, carried, masked),
-        lambda: (study_page(plan, results, {}, masked), carried),
-        {**others, **folder.record([*targets, *others]), **lock},
-    )
-    return published._replace(kept=[path for path in wanted if path in kept])
+    for path in targets:
+        folder.check(path, results, report.masked)
+    others = {**others, **folder.record(targets), **lock}
+    return _write(document_of(report), page, formats, carried, others, kept)

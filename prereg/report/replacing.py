@@ -13,6 +13,7 @@ from prereg.base import limits
 from prereg.base.errors import InputError, Place, refuse
 from prereg.base.files import OWNERS, PLAN, RESULTS, read_bytes
 from prereg.report.contents import read_report
+from prereg.report.words import AUDIT, MASKED
 from prereg.results.plain import JsonObject
 from prereg.results.stages import Protocol, Results
 
@@ -32,8 +33,28 @@ class Earlier(NamedTuple):
         return self.results["stage"] == 1 and self.results.get("registration") == "frozen"
 
 
-def _not_ours(path: Path) -> InputError:
+def not_ours(path: Path) -> InputError:
+    """Return the error for a file that prereg didn't write, or that has been edited since."""
     return refuse(Place(str(path)), "prereg didn't write this, and won't replace it.", _ELSEWHERE)
+
+
+def _unmasking(path: Path) -> InputError:
+    message = "this report is masked for blind review, and the new one wouldn't be."
+    return refuse(Place(str(path)), message, f"Add --masked. Or: {_ELSEWHERE}")
+
+
+def check_word(path: Path, masked: bool) -> None:
+    """Refuse to replace a Word file that anyone has saved, or a masked one with an unmasked one."""
+    from prereg.report.writers.word.package import written_masked
+
+    if not os.path.lexists(path):
+        return
+    was_masked = written_masked(read_bytes(path, limits.REPORT_BYTES))
+    if was_masked is None:
+        message = "this Word file has been edited, or isn't prereg's, so it won't be replaced."
+        raise refuse(Place(str(path)), message, _ELSEWHERE)
+    if was_masked and not masked:
+        raise _unmasking(path)
 
 
 def _first_page(path: Path) -> str:
@@ -57,9 +78,9 @@ def earlier_report(path: Path) -> Earlier | None:
             return Earlier(results, {}, masked=False)
         files, results, page = read_report(path)
     except (InputError, ValueError, AttributeError, RecursionError):
-        raise _not_ours(path) from None
+        raise not_ours(path) from None
     if page is None:
-        return Earlier(results, files, "Authors withheld for blind review" in _first_page(path))
+        return Earlier(results, files, MASKED in _first_page(path))
     return Earlier(results, files, '<meta name="prereg-masked"' in page)
 
 
@@ -67,15 +88,14 @@ def check_audit(path: Path) -> None:
     """Refuse to replace anything but an audit."""
     if not os.path.lexists(path):
         return
-    words = "Audit of reported Bayes factors"
     if path.suffix == ".pdf":
-        is_audit = words.upper().replace(" ", "") in "".join(_first_page(path).upper().split())
+        is_audit = AUDIT.upper().replace(" ", "") in "".join(_first_page(path).upper().split())
     else:
-        is_audit = f'<p class="kicker">{words}</p>'.encode() in read_bytes(
+        is_audit = f'<p class="kicker">{AUDIT}</p>'.encode() in read_bytes(
             path, limits.REPORT_BYTES
         )
     if not is_audit:
-        raise _not_ours(path)
+        raise not_ours(path)
 
 
 class Folder:
@@ -120,8 +140,7 @@ class Folder:
         if self._is_another_plans(path, earlier.results, results):
             raise refuse(place, "this is the report of another plan.", _ELSEWHERE)
         if earlier.masked and not masked:
-            message = "this report is masked for blind review, and the new one wouldn't be."
-            raise refuse(place, message, f"Add --masked. Or: {_ELSEWHERE}")
+            raise _unmasking(path)
 
     def record(self, written: Iterable[Path]) -> dict[Path, str]:
         """Return the file that says whose these reports are, if the folder needs one."""

@@ -36,10 +36,12 @@ SLIPS = {
     "inverse": "B01 was reported for B10",
 }
 SAMPLING = {
-    "below-minimum": "The sample is below the planned minimum.",
-    "past-maximum": "The sample is past the planned maximum.",
-    "stopped-early": "Sampling stopped before the rule was met.",
+    "below-minimum": "The sample is below the planned minimum",
+    "past-maximum": "The sample is past the planned maximum",
+    "stopped-early": "Sampling stopped before the rule was met",
 }
+MASKED = "Authors withheld for blind review"
+AUDIT = "Audit of reported Bayes factors"
 PARAMETERS = {"sd": "SD", "lower": "lower limit", "upper": "upper limit", "limit": "far limit"}
 
 # Control characters, marks that reverse the text around them, and what no file can hold.
@@ -57,3 +59,8 @@ def direction(text: str) -> str:
     """Return what dir="auto" would choose, which the PDF's renderer doesn't work out."""
     strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
     return "ltr" if next(strong, "L") == "L" else "rtl"
+
+
+def has_right_to_left(text: str) -> bool:
+    """Return whether any character is of a script that runs from right to left."""
+    return not text.isascii() and any(unicodedata.bidirectional(x) in ("R", "AL") for x in text)

@@ -5,6 +5,7 @@ import os
 from prereg.base.errors import Place, refuse
 from prereg.base.files import OBSERVED, Location
 from prereg.plan.lock import new_lock
+from prereg.report.publish import Formats
 from prereg.results.stages import Protocol
 from prereg.simulation.design import RUNS, SEED, Simulation
 from prereg.study.loading import load_study, plan_path, study_of
@@ -43,10 +44,14 @@ def freeze(
     *,
     out: Location | None = None,
     pdf: bool = False,
+    docx: bool = False,
+    parts: bool = False,
     masked: bool = False,
     runs: int = RUNS,
     seed: int = SEED,
     target: float | None = None,
 ) -> Protocol:
     """Return the Stage 1 results, having written the lock, and the report to `out` or report/."""
-    return write_frozen(study, Output(out, pdf, masked), Simulation(runs, seed, target)).results()
+    return write_frozen(
+        study, Output(out, Formats(pdf, docx, parts), masked), Simulation(runs, seed, target)
+    ).results()

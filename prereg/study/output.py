@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Generic, NamedTuple
 
 from prereg.base.files import Location
-from prereg.report.publish import Published, Report, Stage, publish
+from prereg.report.compose.context import Report, Stage
+from prereg.report.publish import Formats, Published, publish
 from prereg.study.loading import plan_path
 
 
@@ -13,7 +14,7 @@ class Output(NamedTuple):
     """`out` is a folder, by default report/ beside the plan. `masked` is for blind review."""
 
     out: Location | None = None
-    pdf: bool = False
+    formats: Formats = Formats()
     masked: bool = False
 
     def folder(self, study: Location) -> Path:
@@ -37,5 +38,5 @@ def write_report(
     report: Report[Stage], study: Location, output: Output, lock: Mapping[Path, str] | None = None
 ) -> Written[Stage]:
     """Write a report and any lock, all or none, and return what was written."""
-    published = publish(report, plan_path(study), output.folder(study), output.pdf, lock or {})
+    published = publish(report, plan_path(study), output.folder(study), output.formats, lock or {})
     return Written(report, published)

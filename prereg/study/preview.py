@@ -2,7 +2,8 @@
 
 from prereg.base.errors import InputError, Level, in_order
 from prereg.base.files import Location
-from prereg.report.publish import Report
+from prereg.report.compose.context import Report
+from prereg.report.publish import Formats
 from prereg.results.notices import Notice
 from prereg.results.stages import Protocol
 from prereg.simulation.design import RUNS, SEED, Simulation, simulate_design
@@ -34,6 +35,8 @@ def preview(
     *,
     out: Location | None = None,
     pdf: bool = False,
+    docx: bool = False,
+    parts: bool = False,
     masked: bool = False,
     runs: int = RUNS,
     seed: int = SEED,
@@ -43,4 +46,6 @@ def preview(
     simulation = Simulation(runs, seed, target)
     if out is None:
         return stage1_report(load_study(study, masked), simulation).results
-    return write_preview(study, Output(out, pdf, masked), simulation).results()
+    return write_preview(
+        study, Output(out, Formats(pdf, docx, parts), masked), simulation
+    ).results()

@@ -8,7 +8,8 @@ from prereg.base.errors import InputError, Level, MachineError, Place, Problem, 
 from prereg.base.files import OBSERVED, Location
 from prereg.data.summaries.finding import Observed, read_observed
 from prereg.evidence.verdicts import Verdict
-from prereg.report.publish import Report
+from prereg.report.compose.context import Report
+from prereg.report.publish import Formats
 from prereg.results.stages import Results
 from prereg.study.loading import load_study, plan_path
 from prereg.study.output import Output, Written, write_report
@@ -19,7 +20,8 @@ def _stage2_report(study: Location, observed: Observed, masked: bool) -> Report[
     loaded = load_study(study, masked)
     observations = read_observed(loaded.plan, plan_path(study).parent, observed)
     results, summaries, notes = stage2(loaded, observations)
-    return Report(loaded.plan, results, loaded.files | {OBSERVED: summaries}, masked, notes)
+    files = loaded.files | {OBSERVED: summaries}
+    return Report(loaded.plan, results, files, masked, loaded.registered_plan(), notes)
 
 
 @contextmanager
@@ -51,6 +53,8 @@ def run(
     *,
     out: Location | None = None,
     pdf: bool = False,
+    docx: bool = False,
+    parts: bool = False,
     masked: bool = False,
 ) -> Results:
     """Return the Stage 2 results. The report is written only if `out` names a folder.
@@ -59,7 +63,7 @@ def run(
     """
     if out is None:
         return _stage2_report(study, observed, masked).results
-    return write_run(study, observed, Output(out, pdf, masked)).results()
+    return write_run(study, observed, Output(out, Formats(pdf, docx, parts), masked)).results()
 
 
 def unresolved(report: Report[Results]) -> list[Problem]:

@@ -119,6 +119,7 @@ def _test(scope: Scope, key: str, node: Node, root: Node) -> Test:
         extras=extras,
         requires=requires,
         passes_if=Verdict(node.get("passes_if", Verdict.H1)),
+        label=node.get("label", ""),
         question=node.get("question", ""),
         interpretation=node.get("interpretation", {}),
         theory_at_risk=node.get("theory_at_risk", ""),

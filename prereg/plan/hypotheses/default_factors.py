@@ -29,6 +29,7 @@ class DefaultFactor(ABC):
     name: str
     symbol: str
     source: str
+    reference: str
     default_scale: float
     inputs: tuple[str, ...]
     description: tuple[str, str]
@@ -64,6 +65,11 @@ class Jzs(DefaultFactor):
     """A Cauchy model of Cohen's d, for one sample or two groups (Rouder et al. 2009)."""
 
     name, symbol, source = "jzs", "JZS", "Rouder et al. (2009)"
+    reference = (
+        "Rouder, J. N., Speckman, P. L., Sun, D., Morey, R. D., & Iverson, G. (2009). Bayesian *t* "
+        "tests for accepting and rejecting the null hypothesis. *Psychonomic Bulletin & Review, "
+        "16*, 225–237."
+    )
     default_scale = DEFAULT_SCALE
     inputs = ("t", "df", "n")
     description = ("the JZS default, a Cauchy with scale", "on the standardised effect")

@@ -74,6 +74,7 @@ class Test(NamedTuple):
     interpretation: Mapping[str, str]
     theory_at_risk: str
     covers: tuple[str, ...] = ()
+    label: str = ""
 
     @property
     def sign(self) -> int:

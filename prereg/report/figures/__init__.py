@@ -1,7 +1,7 @@
-"""A report's figures, as geometry for the SVG template."""
+"""A report's figures, as SVG."""
 
 from prereg.report.figures.estimates import forest, null_region
-from prereg.report.figures.evidence import course, models, robustness, size_name
+from prereg.report.figures.evidence import course, models, robustness
 from prereg.report.figures.scores import histograms, scatter
 from prereg.report.figures.studies import chances, paths
 
@@ -15,5 +15,4 @@ __all__ = [
     "paths",
     "robustness",
     "scatter",
-    "size_name",
 ]

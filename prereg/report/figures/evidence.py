@@ -76,7 +76,7 @@ def _bf_axis(plot: Plot, threshold: Thresholds) -> None:
     plot.y_axis("Bayes factor", decade_ticks(*plot.y_range, fractions=True))
 
 
-def size_name(test: TestResult) -> str:
+def _size_name(test: TestResult) -> str:
     """Return the words for the parameter that the robustness region is of."""
     assert test.region
     varies = test.region.varies
@@ -106,13 +106,13 @@ def robustness(test: TestResult, unit: str) -> Plot:
         ends = [plot.x(math.log10(max(end, 1e-300))) for end in (plausible.low, plausible.high)]
         plot.path([(end, plot.bottom - 4) for end in ends], RED, 4)
         legend.append(("Plausible", RED, ""))
-    name = size_name(test)
+    name = _size_name(test)
     plot.x_axis(f"{name[0].upper()}{name[1:]} of H1{unit}", decade_ticks(*plot.x_range))
     plot.legend(legend)
     return plot
 
 
-def course(test: TestResult) -> Plot:
+def course(test: TestResult, counted: str) -> Plot:
     """Return B at each planned look."""
     assert test.course
     n, y = test.course.n, [value / _LN10 for value in test.course.log_bf]
@@ -122,5 +122,5 @@ def course(test: TestResult) -> Plot:
     if len(n) < 40:
         for size, value in zip(n, y, strict=True):
             plot.dot(plot.x(size), plot.y(value), 2.5, BLUE)
-    plot.x_axis("Sample size")
+    plot.x_axis(f"Sample size {counted}")
     return plot

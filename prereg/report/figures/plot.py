@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from html import escape
 from typing import NamedTuple
 
 from prereg.report import numbers
+from prereg.report.words import harmless
 
 # Blue and vermilion from Okabe and Ito. Lines also differ by their dashes, for grey print.
 INK, GREY, PALE, BLUE, TINT, RED = "#1a1a1a", "#666666", "#e4e4e4", "#0b5c94", "#d3e3ef", "#b84a00"
+_FONTS = "Helvetica, Arial, 'Liberation Sans', 'Noto Sans', 'DejaVu Sans', sans-serif"
 Ticks = Sequence[tuple[float, str]]
 
 
 class Mark(NamedTuple):
-    """One SVG element."""
+    """One SVG element. A user's words are only ever its `text`."""
 
     tag: str
     attributes: dict[str, object]
@@ -67,6 +71,25 @@ class Plot:
         self.right, self.bottom = self.width - margins[2], self.height - margins[3]
         self.x_range, self.y_range = _with_room(*x), _with_room(*y)
         self.marks: list[Mark] = []
+
+    @cached_property
+    def svg(self) -> str:
+        """The finished figure, on a white ground."""
+        lines = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {self.height}" '
+            f'role="img" aria-label="{escape(self.title)}" font-family="{_FONTS}" font-size="11" '
+            'stroke-linejoin="round">',
+            f'<rect width="{self.width}" height="{self.height}" fill="#fff"/>',
+        ]
+        for tag, attributes, text in self.marks:
+            shown = "".join([f' {key}="{value}"' for key, value in attributes.items()])
+            lines.append(f"<{tag}{shown}>{escape(harmless(text))}</{tag}>")
+        return "\n".join([*lines, "</svg>"])
+
+    def _strokes(self, lines: Iterable[tuple[float, float, float, float]]) -> None:
+        """Add an axis and its ticks as one element, each from one point to another."""
+        moves = " ".join([f"M{x0:.1f} {y0:.1f}L{x1:.1f} {y1:.1f}" for x0, y0, x1, y1 in lines])
+        self.add("path", d=moves, fill="none", stroke=INK)
 
     def x(self, value: float) -> float:
         """Return a value's place across the canvas, within the axes."""
@@ -133,17 +156,19 @@ class Plot:
     def x_axis(self, name: str, ticks: Ticks | None = None, below: float = 0) -> None:
         """Add the horizontal axis, `below` the plot by so much."""
         y = self.bottom + below
-        self.path([(self.left, y), (self.right, y)])
-        for value, text in ticks or even_ticks(*self.x_range):
-            self.path([(self.x(value), y), (self.x(value), y + 4)])
+        ticks = ticks or even_ticks(*self.x_range)
+        marks = [(self.x(value), y, self.x(value), y + 4) for value, _ in ticks]
+        self._strokes([(self.left, y, self.right, y), *marks])
+        for value, text in ticks:
             self.label(self.x(value), y + 16, text)
         self.label((self.left + self.right) / 2, y + 33, shortened(name, 48))
 
     def y_axis(self, name: str, ticks: Ticks | None = None) -> None:
         """Add the vertical axis."""
-        self.path([(self.left, self.top), (self.left, self.bottom)])
-        for value, text in ticks or even_ticks(*self.y_range, 5):
-            self.path([(self.left - 4, self.y(value)), (self.left, self.y(value))])
+        ticks = ticks or even_ticks(*self.y_range, 5)
+        marks = [(self.left - 4, self.y(value), self.left, self.y(value)) for value, _ in ticks]
+        self._strokes([(self.left, self.top, self.left, self.bottom), *marks])
+        for value, text in ticks:
             self.label(self.left - 6, self.y(value) + 3.5, text, "end")
         turn = f"translate(10 {(self.top + self.bottom) // 2}) rotate(-90)"
         self.add("text", shortened(name, 28), transform=turn, text_anchor="middle", fill=INK)

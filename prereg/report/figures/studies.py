@@ -44,13 +44,13 @@ def paths(roles: Mapping[str, str], tests: Mapping[str, TestResult]) -> Plot:
     return plot
 
 
-def chances(looks: Sequence[int], found: Chances, target: float) -> Plot:
+def chances(looks: Sequence[int], found: Chances, target: float, counted: str) -> Plot:
     """Return the chance of evidence for H1 and for H0, were sampling to end by each size."""
     plot = Plot("The chance of a verdict by each sample size", (looks[0], looks[-1]))
     plot.level(target)
     plot.curve(looks, found.by_n[Verdict.H1], BLUE)
     plot.curve(looks, found.by_n[Verdict.H0], RED, "6 3")
-    plot.x_axis("Maximum sample size")
+    plot.x_axis(f"Maximum sample size {counted}")
     plot.y_axis("Share of studies", [(k / 4, f"{25 * k}%") for k in range(5)])
     plot.legend([("Evidence for H1", BLUE, ""), ("Evidence for H0", RED, "6 3")])
     return plot

@@ -1,1 +1,1 @@
-"""A report as HTML or PDF."""
+"""Sets blocks in one format each. No writer knows any statistics."""

@@ -29,7 +29,7 @@ def _printed(rows: Sequence[Row]) -> list[dict[str, Printed]]:
     for own, row in zip(found, rows, strict=True):
         for figure, column in REPORTED.items():
             if printed := read_printed(row.written.get(column, "")):
-                own[figure] = printed
+                own[figure] = printed.inward(figure) if figure in _REGION else printed
             elif column in row.written:
                 message = f"{quoted(row.written[column])} isn't a figure."
                 remedy = "Copy it as printed: 0.42, 2.86e5, > 6 or inf."

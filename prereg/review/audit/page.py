@@ -5,12 +5,14 @@ from pathlib import Path
 
 from prereg.base.files import Location
 from prereg.base.software import software
-from prereg.report.publish import Published, publish_audit
-from prereg.report.writers.html import audit_page
+from prereg.report.compose.audit import audit_document
+from prereg.report.publish import Formats, Published, publish_audit
 from prereg.results.claims import Claim
 
 
-def write_audit(claims: Sequence[Claim], table: Path, out: Location | None, pdf: bool) -> Published:
+def write_audit(
+    claims: Sequence[Claim], table: Path, out: Location | None, formats: Formats
+) -> Published:
     """Write audit.html into `out`, or report/ beside the table, and return what was written."""
-    page = audit_page(claims, table.name, software())
-    return publish_audit(Path(out or table.parent / "report", "audit.html"), page, pdf)
+    document = audit_document(claims, table.name, software())
+    return publish_audit(document, Path(out or table.parent / "report", "audit.html"), formats)

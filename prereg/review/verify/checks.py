@@ -14,6 +14,7 @@ from prereg.data.summaries.finding import Observed, read_observed
 from prereg.data.summaries.observations import from_text
 from prereg.plan.build import build_plan
 from prereg.plan.lock import read_lock
+from prereg.report.compose.context import Report
 from prereg.report.contents import Contents, read_report
 from prereg.results.design import Design
 from prereg.results.plain import JsonObject, from_plain, to_plain
@@ -82,7 +83,8 @@ def _other_draws(stored: JsonObject, fresh: Design) -> Iterator[str]:
 
 def _page_changes(study: Study, contents: Contents) -> Iterator[str]:
     """Yield the first place where the page isn't as prereg writes it for the stored results."""
-    from prereg.report.writers.html import study_page
+    from prereg.report.publish import document_of
+    from prereg.report.writers.html import to_html
 
     assert contents.page is not None
     stored: Protocol | Results
@@ -90,7 +92,8 @@ def _page_changes(study: Study, contents: Contents) -> Iterator[str]:
         stored = from_plain(Protocol, contents.results)
     else:
         stored = from_plain(Results, contents.results)
-    expected = study_page(study.plan, stored, contents.files, study.masked)
+    report = Report(study.plan, stored, contents.files, study.masked, study.registered_plan())
+    expected = to_html(document_of(report), contents.files)
     lines = (filter(None, map(str.strip, page.split("\n"))) for page in (contents.page, expected))
     for seen, wanted in zip_longest(*lines, fillvalue=""):
         if seen != wanted:

@@ -53,6 +53,8 @@ def _is_fair(text: str, found: _Found) -> bool:
     if is_bound and key not in ("p", "low", "high"):
         return False
     if (log := found.log) is not None:
+        if key in ("low", "high"):
+            printed = printed.inward(key)
         (low, high), slack = printed.log_bounds, 1e-9 * max(1, abs(log))
         return low - slack <= log <= high + slack
     if value is None:

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from prereg.cli.summaries.stages import heading, verdicts
-from prereg.cli.terminal import plain, say, table
+from prereg.cli.terminal import brief, say
+from prereg.report.compose.brief import heading, verdicts
+from prereg.report.writers.terminal import to_columns, to_line
 from prereg.results.measured import Count, Pilot
 from prereg.results.stages import Results
 
@@ -32,7 +33,7 @@ def _pilot(pilot: Pilot) -> None:
     for key, flow in pilot.flows.items():
         skipped = pilot.files[key]["skipped"] if key in pilot.files else {}
         say(f"  {key}" + "".join(f"; skipped {what}: {count}" for what, count in skipped.items()))
-        table([_count_cells(step, count) for step, count in enumerate(flow)], "    ")
+        say(to_columns([_count_cells(step, count) for step, count in enumerate(flow)], "    "))
     for key, rows in pilot.complete_rows.items():
         say(f"  {key} rests on {rows:,} complete rows.")
 
@@ -46,7 +47,7 @@ def plan_check(found: "Check") -> None:
         return
     for key, columns in found.columns.items():
         say(f"  The files of {key} need these columns:")
-        table([[column, _KINDS[kind]] for column, kind in columns.items()], "    ")
+        say(to_columns([[column, _KINDS[kind]] for column, kind in columns.items()], "    "))
 
 
 def verification(found: "Verification") -> None:
@@ -54,10 +55,10 @@ def verification(found: "Verification") -> None:
     say("Verified." if found.ok else "NOT VERIFIED.")
     if found.results:
         say("\nRecomputed from what the report carries:")
-        heading(found.results)
+        brief(heading(found.results))
     if isinstance(found.results, Results):
-        verdicts(found.results)
+        brief(verdicts(found.results))
     sections = {"Failed": found.failed, "Checked": found.checked, "Not checked": found.not_checked}
     for title, lines in sections.items():
         if lines:
-            say(f"\n{title}:\n" + "\n".join(f"  - {plain(line)}" for line in lines))
+            say(f"\n{title}:\n" + "\n".join(f"  - {to_line(line)}" for line in lines))

@@ -1,1 +1,0 @@
-"""Results as a few lines for the terminal."""

@@ -1,0 +1,145 @@
+"""Results in a few lines, for the terminal, from the same phrases as the reports."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from prereg.base.errors import listing
+from prereg.base.files import TOTAL
+from prereg.plan.plan import Sampling
+from prereg.report.compose import chances, findings, frame
+from prereg.report.compose.audit import audit_outcome, tally
+from prereg.report.compose.context import Report
+from prereg.report.compose.pointers import Pointer
+from prereg.report.compose.sampling import sampling_outcome
+from prereg.report.compose.stage1 import unstated_cells
+from prereg.report.inline import Text, joined, say
+from prereg.results.analysis import Analysis, SamplingResult
+from prereg.results.claims import Claim
+from prereg.results.design import Design
+from prereg.results.findings import TestResult
+from prereg.results.notices import Notice
+from prereg.results.stages import Protocol, Registration, Results
+
+_ROOT = Pointer({})
+
+
+class Aligned(NamedTuple):
+    """Rows whose cells line up. A `nested` one stands under the line before it."""
+
+    rows: Sequence[Sequence[Text]]
+    nested: bool = True
+
+
+# A line, an empty one, or some rows.
+Brief = Iterator["Text | Aligned"]
+
+
+def _finding(found: TestResult | Claim, largest: float | None = None) -> list[Text]:
+    region = findings.limits_of(found.region, _ROOT, largest)
+    bf = findings.bayes_factor(found, _ROOT, found.threshold)
+    return [findings.verdict(found, _ROOT), bf, region and ["RR ", region]]
+
+
+def _notices(notices: Iterable[Notice]) -> Brief:
+    for notice in notices:
+        about = f"{notice.test}: " if notice.test else ""
+        yield f"{notice.source}: warning: {about}{notice.message}"
+
+
+def heading(results: Protocol | Results) -> Brief:
+    """Yield the title, the registration and the fingerprint."""
+    yield results.title
+    yield frame.standing(results.registration, _ROOT)
+    yield f"Fingerprint {results.fingerprint}"
+
+
+def verdicts(analysis: Analysis | Results) -> Brief:
+    """Yield a row for each test and mediation, and then why any test has no verdict."""
+    rows: list[list[Text]] = []
+    for key, test in analysis.tests.items():
+        remarks = findings.remarks(test, str)
+        if test.null_region:
+            remarks.append(_ROOT.state("conclusion", test.null_region.conclusion))
+        rows.append([key, *_finding(test, test.largest), joined(remarks, "; ")])
+    for key, mediation in analysis.mediations.items():
+        rows.append([key, _ROOT.state("conclusion", mediation.conclusion), "", "", ""])
+    yield Aligned(rows)
+    for key, test in analysis.tests.items():
+        if test.reason:
+            passed_over = (f"Rule {i}: {why}." for i, why in enumerate(test.passed_over, 1))
+            yield Aligned([[joined([f"{key}: {test.reason}", *passed_over])]])
+
+
+def _sampling(found: SamplingResult, sampling: Sampling | None) -> Text:
+    sentences = [sampling_outcome(found, _ROOT, sampling)]
+    if found.n is None and sampling and sampling.in_total:
+        sentences.append(f"Add {TOTAL}: {{n: ___}} to them.")
+    elif found.n is None:
+        sentences.append('Give the "n" of each group\'s own summary.')
+    if found.waiting:
+        sentences.append(f"Not yet settled: {listing(found.waiting)}.")
+    return joined(sentences)
+
+
+def stage1(report: Report[Protocol]) -> Brief:
+    """Yield the heading, the cautions, and what the design table lacks while it can be added."""
+    results = report.results
+    yield from heading(results)
+    yield from _notices([*results.warnings, *(results.design.warnings if results.design else ())])
+    if results.registration is Registration.UNREGISTERED and (
+        gaps := unstated_cells(report.plan, str)
+    ):
+        yield gaps
+
+
+def stage2(report: Report[Results]) -> Brief:
+    """Yield every analysis, and then the sampling, the answers and the cautions."""
+    results, frozen = report.results, report.results.registered
+    yield from heading(results)
+    yield ""
+    yield from verdicts(results)
+    others = {"As frozen": frozen} if frozen else {}
+    others |= {f"Analysis set {key}": x for key, x in results.analysis_sets.items()}
+    others |= {f"Analysis set {key}, as frozen": x for key, x in results.registered_sets.items()}
+    for title, analysis in others.items():
+        yield from ("", f"{title}:", *verdicts(analysis))
+    yield ""
+    if results.sampling:
+        yield _sampling(results.sampling, report.plan.sampling)
+    if frozen and report.frozen and frozen.sampling and frozen.sampling != results.sampling:
+        yield say("As frozen: {}", _sampling(frozen.sampling, report.frozen.sampling))
+    yield from (f"Stated after the data: {answer}" for answer in results.answers)
+    yield from _notices(results.warnings)
+
+
+def simulation(design: Design, sampling: Sampling | None) -> Brief:
+    """Yield a table for each scenario, and what its columns mean."""
+    for name, scenario in design.scenarios.items():
+        yield say("Scenario {}. {}", name, chances.final_size(design, scenario.n, _ROOT))
+        rows = [
+            [key, *chances.chance_cells(design, own, _ROOT)] for key, own in scenario.tests.items()
+        ]
+        yield Aligned([["test", *chances.chance_headings(design)], *rows])
+        for key, shares in scenario.mediations.items():
+            yield Aligned([[say("{}: {}", key, chances.mediation_shares(shares, _ROOT))]])
+        yield ""
+    yield from chances.chance_notes(design, sampling)
+    if design.searched_to == design.looks[-1]:
+        yield "To search beyond the planned sizes, add --target 0.8."
+    yield from _notices(design.warnings)
+
+
+def one_claim(claim: Claim) -> Brief:
+    """Yield one Bayes factor with its region."""
+    yield Aligned([_finding(claim)], nested=False)
+    if claim.note:
+        yield claim.note
+
+
+def table_of_claims(claims: Sequence[Claim]) -> Brief:
+    """Yield a row for each claim, any notes, and how many follow from their inputs."""
+    rows = [[x.name, *_finding(x), audit_outcome(x.audit) if x.audit else ""] for x in claims]
+    yield Aligned(rows, nested=False)
+    yield from (f"{claim.name}: {claim.note}" for claim in claims if claim.note)
+    if counted := tally(claims):
+        yield from ("", f"{counted}.")
