@@ -15,9 +15,10 @@ def flat(text):
 
 
 def visible(path):
-    """A page's text, without its markup, drawings or attachments."""
-    page = re.sub(r"(?s)<(head|script|style|svg)\b.*?</\1>", " ", path.read_text("utf-8"))
-    page = re.sub(r"</?(a|b|i|em|bdi|code|span|strong|sub|sup)\b[^>]*>", "", page)
+    """A page's text, without its markup, drawings, attachments, contents or hidden parts."""
+    page = re.sub(r"(?s)<(head|script|style|svg|nav)\b.*?</\1>", " ", path.read_text("utf-8"))
+    page = re.sub(r"(?s)<(\w+)\b[^>]* hidden>.*?</\1>", "", page)
+    page = re.sub(r"</?(a|b|i|em|bdi|button|code|small|span|strong|sub|sup)\b[^>]*>", "", page)
     return flat(html.unescape(re.sub(r"<[^>]*>", " ", page)))
 
 
