@@ -11,7 +11,7 @@ import prereg
 from prereg.review.audit.judge import audited
 from prereg.review.audit.rows import read_rows
 
-IMPORTS = "import numpy, scipy.special, yaml, jsonschema, jinja2"
+IMPORTS = "import numpy, scipy.special, yaml, jsonschema"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
@@ -34,6 +34,14 @@ def jobs(folder, k, rng):
         "run with PDF, 20 tests": (
             ["run", plan, "--pdf"],
             lambda: prereg.run(plan, out=out, pdf=True),
+        ),
+        "run with Word, 20 tests": (
+            ["run", plan, "--docx"],
+            lambda: prereg.run(plan, out=out, docx=True),
+        ),
+        "run with parts, 20 tests": (
+            ["run", plan, "--parts"],
+            lambda: prereg.run(plan, out=out, parts=True),
         ),
         "verify, 20 tests": (["verify", html], lambda: prereg.verify(html)),
         "audit, 200 claims": (["bf", "--table", claims], lambda: audit_table(claims)),

@@ -19,7 +19,7 @@ _OF_A_TEST = {
     r"threshold\.above": "Threshold for H1",
     r"threshold\.below": "Threshold for H0",
     r"used_se": "SE used",
-    r"log_bf": "ln B",
+    r"log_bf": "Weight of evidence",
     r"bf": "Bayes factor",
     r"bf01": "Bayes factor for H0",
     r"verdict": "Verdict",

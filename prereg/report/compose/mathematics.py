@@ -13,12 +13,13 @@ _TOKEN = re.compile(
     |(?P<name>[^\W\d]\w*(?:\.\w+)*)|(?P<sign>[<>=!]=|[-*])""",
     re.VERBOSE,
 )
-_IN_WORDS = re.compile(rf'(?P<text>"[^"]*")|(?P<minus>-)?(?P<number>{_NUMBER})')
+_IN_WORDS = re.compile(rf'(?P<text>"[^"]*")|(?P<minus>-)?(?P<number>{_NUMBER}|\binf\b)')
 _ROOT_OF_ONE = re.compile(r"sqrt\(([\w.]+)\)")
 _SIGNS = {"-": "−", "*": "×", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _FUNCTIONS = {
     "sqrt": "√",
     "log": "ln",
+    "inf": "∞",
     "fisher_z": "artanh",
     "t_quantile": "t quantile",
     "two_sided_p": "two-sided p",
@@ -32,7 +33,7 @@ DIGITS = 4
 
 
 def _figure(text: str) -> str:
-    return numbers.size(float(text), DIGITS)
+    return "∞" if text == "inf" else numbers.size(float(text), DIGITS)
 
 
 def _verdict(quoted: str) -> str:

@@ -67,10 +67,8 @@ class _Printed(Page):
 
     def inline(self, inline: Inline) -> str:
         match inline:
-            case Cited(text, pointer, anchor) if anchor in self._anchors and pointer.endswith(
-                "/bf"
-            ):
-                return f'<a href="#{escape(anchor or "")}">{escape(text)}</a>'
+            case Cited(text, at, str(anchor)) if anchor in self._anchors and at.endswith("/bf"):
+                return f'<a href="#{escape(anchor)}">{escape(text)}</a>'
             case Cited(text) | Own(text) | Source(text):
                 return f"<bdi>{escape(text)}</bdi>" if has_right_to_left(text) else escape(text)
             case Styled(Style.WHOLE, text):
@@ -97,17 +95,19 @@ class _Printed(Page):
         return f"<td{attributes}>{inner}</td>"
 
     def field(self, term: str, paragraphs: Sequence[Text]) -> str:
-        return self.paragraphs([[italic(f"{term}."), " ", paragraphs[0]], *paragraphs[1:]])
+        return self.paragraphs([[italic(f"{term}:"), " ", paragraphs[0]], *paragraphs[1:]])
 
     def log_lines(self, block: LogLines) -> str:
         def origin(line: LogLine) -> str:
             return "; ".join(filter(None, (line.source.text, line.basis)))
 
         if block.minor:
-            steps = []
-            for source, lines in groupby(block.lines, origin):
-                steps += [*(f"{plain(x.words)}: {_flat(x.working)}." for x in lines), f"[{source}]"]
-            return f'<p class="minor">{escape(" ".join(steps))}</p>'
+            rows = (
+                " ".join([*(f"{plain(x.words)}: {_flat(x.working)}." for x in lines), f"[{source}]"])
+                for source, lines in groupby(block.lines, origin)
+            )
+            text = "\n".join(rows)
+            return f'<p class="minor">{escape(text)}</p>'
         return "".join(
             f'<p class="step" id="{escape(line.anchor)}">{self.text(line.words)}: '
             f"{escape(_flat(line.working))} [{escape(origin(line))}]</p>"

@@ -67,6 +67,8 @@ def _runs(text: Text, styles: frozenset[Style] = frozenset()) -> str:
             properties = "".join(xml for style, xml in _PROPERTIES.items() if style in styles)
             if not inline.isascii() and direction(inline) == "rtl":
                 properties += "<w:rtl/>"
+            if Style.WHOLE in styles:
+                inline = inline.replace(" ", "\u00a0")
             runs.append(
                 f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">'
                 f"{xml_text(inline)}</w:t></w:r>"
@@ -192,7 +194,7 @@ class Body:
                 own = f'<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{self.lists + 1}"/></w:numPr>'
                 return _paragraphs("ListNumber", items, own)
             case Field(term, [first, *others]):
-                return _paragraphs("BodyText", [[italic(f"{term}."), " ", first], *others])
+                return _paragraphs("BodyText", [[italic(f"{term}:"), " ", first], *others])
             case Table():
                 return self._table(block)
             case Figures(figures):
