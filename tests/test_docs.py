@@ -1,7 +1,8 @@
 """Follows each page of the manual in an empty folder.
 
 A block that starts with `# name` is that file, or with `# name, continued` its end. The commands
-of a console block are run, and must print the lines shown. Python blocks are doctests.
+of a console block are run, and must print the lines shown. Python blocks are doctests. The
+parts and variables that a manuscript's blocks name must exist.
 """
 
 import doctest
@@ -11,6 +12,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+import yaml
 
 from prereg.base.errors import Problems
 from prereg.source.loader import load
@@ -18,6 +20,7 @@ from prereg.source.schema import load_schema, typed
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 # The pages show these failing.
 FAILING = ("fill in each ___", "has changed since", "isn't frozen.\n  Run", "put this in the")
 
@@ -47,20 +50,32 @@ def file(text):
     assert problems == []
 
 
+def manuscript(text):
+    for path in re.findall(r"report/parts/[\w.-]+", text):
+        assert Path(path).is_file(), path
+    for name in re.findall(r"stage2(?:[.$][\w-]+)+", text):
+        value = yaml.safe_load(Path("report/parts/_variables.yml").read_bytes())
+        for key in re.split(r"[.$]", name):
+            value = value[key]
+        assert isinstance(value, str), name
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_can_be_followed(page, tmp_path, cli, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text("utf-8"), {}
-    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+    for language, block in BLOCK.findall(text):
         if language == "console":
             console(block, cli, monkeypatch)
         elif language == "pycon":
             example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
             assert doctest.DocTestRunner().run(example, clear_globs=False).failed == 0
             names = example.globs
+        elif language in ("markdown", "r", "latex"):
+            manuscript(block)
         elif language != "sh":
             file(block)
-    for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", text):
+    for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", BLOCK.sub("", text)):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:
