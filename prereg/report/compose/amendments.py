@@ -47,9 +47,14 @@ def as_frozen(context: Context[Results], key: str) -> Field | None:
         return None
     names, result = Names(frozen, linked=False), registered.tests[key]
     paragraphs = [rules.prediction(names, test), *rules.rules(names, test)]
-    if test.hypothesis != context.plan.tests[key].hypothesis:
+    now = context.plan.tests[key]
+    if test.role is not now.role:
+        paragraphs.insert(0, f"Its role was: {rules.ROLES[test.role].lower()}.")
+    if test.hypothesis != now.hypothesis:
         paragraphs.insert(0, say("The hypothesis was: {}", rules.sentence_of(test.hypothesis)))
-    if test.threshold != context.plan.tests[key].threshold:
+    if test.likelihood.label != now.likelihood.label:
+        paragraphs.append(say("The Bayes factor has a {}.", rules.likelihood(test)))
+    if test.threshold != now.threshold:
         paragraphs.append(rules.decision(test.threshold))
     verdict, *figures = findings.in_brief(result, context.root / "registered" / "tests" / key)
     paragraphs.append(joined([say("The verdict is {}.", verdict), *figures]))

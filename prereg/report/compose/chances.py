@@ -44,11 +44,9 @@ def chance_cells(design: Design, chances: Chances, at: Pointer) -> list[Text]:
     return [*cells, chances.right.upper(), needed, quick]
 
 
-def chance_notes(design: Design, sampling: Sampling | None) -> list[Text]:
-    """Return the sentences that explain a table of chances."""
+def _size_notes(design: Design, sampling: Sampling | None) -> list[Text]:
     target = numbers.percent(design.target, 0)
     return [
-        f"{design.runs:,} studies a scenario, seed {design.seed}. Monte Carlo SEs are in brackets.",
         say(
             "“*n* for {}” is the smallest maximum *n* that gives the right verdict that often.",
             target,
@@ -56,6 +54,12 @@ def chance_notes(design: Design, sampling: Sampling | None) -> list[Text]:
         say("“quick *n*” is where the scenario’s own values would pass the threshold."),
         f"Sizes are {counted(sampling)}.",
     ]
+
+
+def chance_notes(design: Design, sampling: Sampling | None) -> list[Text]:
+    """Return the sentences that explain a table of chances."""
+    runs = f"{design.runs:,} studies a scenario, seed {design.seed}."
+    return [f"{runs} Monte Carlo SEs are in brackets.", *_size_notes(design, sampling)]
 
 
 def final_size(design: Design, n: SampleSize, at: Pointer) -> Text:
@@ -96,6 +100,19 @@ def _group(names: Names, key: str, group: Group, sampling: Sampling) -> Text:
     return say("In the group “{}”, {}{}.", key.replace("_", " "), listed(spreads), together)
 
 
+def _stopping(n: SampleSize, at: Pointer, sampling: Sampling) -> Text:
+    return say(
+        "The final *n* {} has a median of {} and a mean of {}. Its 10th and 90th percentiles are "
+        "{} and {}, and {} of studies reach the maximum.",
+        counted(sampling),
+        at.cite("median", str(n.median)),
+        at.cite("mean", f"{n.mean:.1f}"),
+        at.cite("low", str(n.low)),
+        at.cite("high", str(n.high)),
+        at.cite("at_maximum", numbers.percent(n.at_maximum)),
+    )
+
+
 def _scenario(context: Context[Protocol], design: Design, sampling: Sampling, key: str) -> Section:
     names, scenario = context.names, design.scenarios[key]
     at, called = context.root / "design" / "scenarios" / key, names.scenario(key)
@@ -105,11 +122,7 @@ def _scenario(context: Context[Protocol], design: Design, sampling: Sampling, ke
     ]
     sentences = [say("Suppose that {}.", listed(values))]
     if not sampling.fixed:
-        reach = (at / "n").cite("at_maximum", numbers.percent(scenario.n.at_maximum))
-        size = final_size(design, scenario.n, at / "n")
-        sentences.append(
-            say("{} {}; {} of studies reach the maximum.", size, counted(sampling), reach)
-        )
+        sentences.append(_stopping(scenario.n, at / "n", sampling))
     widths = (3, 3, 3.5, 3.3, 3, 2, 2, 2)
     columns = [Column("Test", 4)]
     columns += [
@@ -153,11 +166,20 @@ def simulation_section(context: Context[Protocol], design: Design, sampling: Sam
     """Return the section on whether the tests could give the right verdicts."""
     groups = [_group(context.names, key, x, sampling) for key, x in context.plan.groups.items()]
     method = say(
-        "We simulated {} studies in each scenario, with *SE*s estimated and the rules for H1 "
-        "resolved afresh at every look.",
+        "We simulated {} studies in each scenario (seed {}), with *SE*s estimated and the rules "
+        "for H1 resolved afresh at every look.",
         (context.root / "design").cite("runs", f"{design.runs:,}"),
+        str(design.seed),
     )
     blocks: list[Block] = [Passage("simulation", [joined([method, *groups])])]
-    blocks.append(Paragraph(joined(chance_notes(design, sampling)), Kind.NOTE))
+    notes = [
+        say(
+            "In the tables, Monte Carlo *SE*s are in brackets, and the share of the verdict that "
+            "is right in the scenario is in bold."
+        ),
+        *_size_notes(design, sampling),
+        say("The quick *n* follows Dienes (2014)."),
+    ]
+    blocks.append(Paragraph(joined(notes), Kind.NOTE))
     blocks += [_scenario(context, design, sampling, key) for key in design.scenarios]
     return Section("Could these tests fail?", "simulation", blocks)

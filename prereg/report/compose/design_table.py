@@ -67,7 +67,7 @@ def _sampling(context: Context[Protocol], test: Test, is_first: bool) -> list[Te
     sizes = f"From {sampling.minimum} up to {sampling.maximum}"
     if sampling.fixed:
         sizes = str(sampling.maximum)
-    paragraphs: list[Text] = ["The same participants."]
+    paragraphs: list[Text] = ["The same sample sizes."]
     if is_first:
         paragraphs = [f"{sizes} participants {counted(sampling)}."]
     if sampling.fixed:

@@ -41,6 +41,7 @@ _PHRASES = {
 _OUTERMOST = {"+": "{} plus {}", "-": "{} minus {}", "/": "{} divided by {}"}
 _SIGNS = {"<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
 _SIGNS |= {"==": "is", "!=": "isn’t"}
+_EXTREMES = {"min": ("smaller", "smallest"), "max": ("larger", "largest")}
 _DEEPEST = 3
 _ZERO, _ONE = number(0), number(1)
 
@@ -107,7 +108,8 @@ def _phrase(names: Names, expr: Expr, depth: int) -> Text:
     if expr.op == "compare" and len(parts) == 2:
         return say("{} {} {}", parts[0], _SIGNS[expr.signs[0]], parts[1])
     if expr.is_call("min", "max"):
-        return say("the {} of {}", "least" if expr.word == "min" else "greatest", listed(parts))
+        of_two, of_more = _EXTREMES[expr.word]
+        return say("the {} of {}", of_more if parts[2:] else of_two, listed(parts))
     if depth == 0 and expr.op in _OUTERMOST:
         return say(_OUTERMOST[expr.op], *parts)
     if expr.operation not in _PHRASES:

@@ -12,6 +12,7 @@ _COMMON = frozenset(
     "accuracy average benefit change correlation difference effect error gain interaction mean "
     "number percentage proportion rating reaction reduction response score slope time total".split()
 )
+_COMMON_ENDINGS = ("tion", "sion", "ness", "ity", "ference")
 
 
 class Names:
@@ -24,7 +25,7 @@ class Names:
             plan.title,
             plan.notes,
             *plan.quantities,
-            *(x.hypothesis for x in plan.tests.values()),
+            *(f"{x.hypothesis} {x.question} {x.theory_at_risk}" for x in plan.tests.values()),
         ]
         wording += [quantity.label for quantity in plan.quantities.values()]
         self._lower_case = {*_DETERMINERS, *_COMMON, *re.findall(r"[^\W_]+", " ".join(wording))}
@@ -32,7 +33,8 @@ class Names:
     def _in_a_sentence(self, label: str) -> Text:
         """Return a label with its article. It keeps its capital unless it is an ordinary word."""
         first = re.split(r"[\W_]", label, maxsplit=1)[0]
-        if first.istitle() and first.lower() in self._lower_case and (first[1:] or first == "A"):
+        is_ordinary = first.lower() in self._lower_case or first.endswith(_COMMON_ENDINGS)
+        if first.istitle() and is_ordinary and (first[1:] or first == "A"):
             label = label[0].lower() + label[1:]
         if first.lower() in _DETERMINERS:
             return Own(label)
@@ -60,8 +62,12 @@ class Names:
         return Link(self._in_a_sentence(label) if label else self.numbered(key), f"#test-{key}")
 
     def tests(self, keys: Iterable[str]) -> Text:
-        """Return a list of tests."""
-        return listed(map(self.test, keys))
+        """Return a list of tests: "Hypotheses 1 and 3", if none has a label."""
+        keys = list(keys)
+        if len(keys) < 2 or not self._linked or any(self.plan.tests[key].label for key in keys):
+            return listed(map(self.test, keys))
+        links = (Link(str(self._numbers[key]), f"#test-{key}") for key in keys)
+        return ["Hypotheses ", listed(links)]
 
     def scenario(self, key: str) -> Text:
         """Return a scenario's label, or else its name, in quotation marks."""

@@ -1,6 +1,6 @@
 """A test as it was planned, in words, for both stages."""
 
-from prereg.evidence.verdicts import Threshold
+from prereg.evidence.verdicts import Threshold, Verdict
 from prereg.formula.show import show
 from prereg.plan.hypotheses.test import Rule, Test
 from prereg.report import numbers, words
@@ -96,13 +96,12 @@ def rules(names: Names, test: Test, with_needs: bool = False) -> list[Text]:
         )
     for index, rule in enumerate(test.rules, 1):
         sentences = [f"({index})" if several else "", one_rule(names, test, rule)]
-        if with_needs and rule.needs:
-            sentences.append(say("The rule can be used only if {}.", needs(names, rule)))
         if rule.shares:
             shared = listed(map(names.quantity, rule.shares))
-            sentences.append(
-                say("It shares {} with the effect, but isn’t a multiple of the effect.", shared)
-            )
+            template = "This size shares {} with the effect, but isn’t a multiple of the effect."
+            sentences.append(say(template, shared))
+        if with_needs and rule.needs:
+            sentences.append(say("The rule can be used only if {}.", needs(names, rule)))
         paragraphs.append(joined(sentences))
     if test.predict is Direction.NEGATIVE:
         paragraphs.append(
@@ -118,6 +117,11 @@ def direction(predict: Direction) -> str:
     return predict.value if predict.is_one_sided else "other than zero"
 
 
+def _has_verdict(verdict: Verdict) -> str:
+    verb = "gives" if verdict in (Verdict.H1, Verdict.H0) else "is"
+    return f"{verb} {words.STATES['verdict'][verdict]}"
+
+
 def prediction(names: Names, test: Test) -> Text:
     """Return the sentences that give a test's effect, its direction and what it requires."""
     effect, said = names.plan.quantities[test.effect], names.quantity(test.effect)
@@ -125,11 +129,7 @@ def prediction(names: Names, test: Test) -> Text:
         said = say("{} ({})", said, formula(effect.formula))
     sentence = say("The effect is {}, predicted to be {}.", said, direction(test.predict))
     conditions = [
-        say(
-            "{} gives {}",
-            names.test(other),
-            joined((words.STATES["verdict"][x] for x in wanted), " or "),
-        )
+        say("{} {}", names.test(other), joined(map(_has_verdict, wanted), " or "))
         for other, wanted in test.requires.items()
     ]
     if conditions:

@@ -42,9 +42,8 @@ def unstated_cells(plan: Plan, name_of: Callable[[str], Text]) -> Text:
         tests.setdefault(key, []).append(name_of(test) if test else "the plan")
     if not tests:
         return ""
-    wanted = joined(
-        (say("{} to {}", code(key), listed(own)) for key, own in tests.items()), "; and "
-    )
+    additions = (say("{} to {}", code(key), listed(own)) for key, own in tests.items())
+    wanted = joined(additions, "; ", "; and ")
     return say(
         "**Some cells of the design table read “Not stated”.** Before freezing, add {}.", wanted
     )
@@ -122,7 +121,7 @@ def _robustness(names: Names, test: Test) -> list[Text]:
             rules.one_rule(names, test, rule, "We will also report a Bayes factor for")
         )
         if rule.needs:
-            sentences.append(say("It needs that {}.", rules.needs(names, rule)))
+            sentences.append(say("That model can be used only if {}.", rules.needs(names, rule)))
     paragraphs = [joined(sentences)]
     if test.has_null_region:
         ends = (test.extras[f"null_region.{end}"].formula for end in ("lower", "upper"))
@@ -175,8 +174,8 @@ def _hypotheses(names: Names) -> Section:
     blocks: list[Block] = []
     for difference, first, second in plan.untested:
         said = say(
-            "We don’t test {}. So if {} and {} have different verdicts, that won’t "
-            "show that their effects differ.",
+            "We don’t test {}, which is the difference between two effects. So if {} and {} have "
+            "different verdicts, that won’t show that their effects differ.",
             names.quantity(difference),
             names.test(first),
             names.test(second),
