@@ -13,10 +13,11 @@ def test_a_void_mediation_with_an_opposite_path(cli, tmp_path):
     tests = entry("c", "b", more="role: check") + PATHS
     says(
         stage2(cli, tmp_path, observed, tests=tests, rest=MEDIATION)[0],
-        "interpretation of x and y: their Bayes factors can neither",
-        "Mediation m inconclusive Interpretation void",
-        "(Dienes, 2019), but it is void, since a check did not pass. The first path, x: evidence "
-        "for H1. The second path, y: evidence for H0, with an effect of the opposite sign.",
+        "interpretation of Hypotheses 2 and 3: their Bayes factors can neither",
+        "Mediation m inconclusive interpretation void",
+        "(Dienes, 2019), but it is void, since a check did not pass. The first path, Hypothesis "
+        "2: evidence for H1. The second path, Hypothesis 3: evidence for H0, with an effect of "
+        "the opposite sign.",
     )
 
 
@@ -27,14 +28,18 @@ def test_a_design_with_a_test_that_is_ruled_out(cli, tmp_path):
     tests = entry("x", "a") + entry("y", "a", more="requires: {x: h1}")
     study = write_study(tmp_path, plan_text("a: {}", tests, rest))
     terminal = flat(cli("design", study, "--runs", 10, "--target", 0.5).out)
-    says(terminal, "100.0% (0.0) not run - - m: none 100.0%, full 0.0%", never=["To search"])
+    says(
+        terminal,
+        "100.0% (0.0) not run - - m: no mediation 100.0%, full mediation 0.0%",
+        never=["To search"],
+    )
     cli("preview", study, "--runs", 10)
     says(
         visible(study / "report" / "stage1.html"),
         "A test that another’s verdict has ruled out isn’t waited for.",
-        "In the group g, a has an SD of 0.01. In the tables",
+        "In the group “g”, a has an SD of 0.01. In the tables",
         "– – Mediation m: no mediation 100.0%, full mediation 0.0%,",
-        "x: No scenario makes the hypothesis true",
+        "Hypothesis 1: No scenario makes the hypothesis true",
         never=["It is then full"],
     )
 
@@ -45,12 +50,12 @@ def test_scales_other_than_the_raw_one(cli, tmp_path):
     tests = PATHS + entry("z", "c", "{distribution: normal, mean: 4, sd: 2}", more="also: [jzs]")
     says(
         stage2(cli, tmp_path, observed, quantities, tests)[0],
-        "a was r = .50, Fisher’s z = 0.549 (SE = 0.2), 95% CI [0.157, 0.941], z = 2.75",
-        "b was 1 log odds (SE = 0.5)",
+        "a was r = .50, Fisher’s z = 0.549 (SE = 0.200), 95% CI [0.157, 0.941], z = 2.75",
+        "b was 1.000 log odds (SE = 0.500)",
         "Mean = 4 ms; SD = 2 ms. So H1 is N(4, 2)",
         "with the whole model stretched. With its centre held, it holds for any SD in [",
         "Here that default predicts a raw effect of about 7.07 ms",
-        "Supplied as a summary 4 ms 2 24 25",
+        "Supplied as a summary 4.00 ms 2.00 24 25",
     )
 
 

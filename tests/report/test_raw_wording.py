@@ -50,12 +50,13 @@ def test_the_plan_for_the_data(study):
         "a The mean of y in d, weighted by g (u 1; v −1; pooled SE)",
         "b The slope of y on x, controlling for z, id in d, where x > 1",
         "c The correlation of w and x in d (Fisher’s z) e The mean of m in p Processing",
-        "Table extra Read the files. Participants are told apart by id. Table",
+        "The table extra is made in these steps: Read the files. Participants are told apart by "
+        "id. The table d",
         "Read the files, with -99 as missing. Participants are told apart by id. An ID that recurs "
         "across files is one person. y must be from 0 to 100. g must be u or v. Rows are ordered "
         "by id. Keep rows where x > 0. Reason: Some. Drop rows where id == 60. Join extra by id; a "
         "row with no match is dropped. Define w = y + z; h = y / 2.",
-        "Table p Start from d. For each id, take m = mean(w).",
+        "The table p is made in these steps: Start from d. For each id, take m = mean(w).",
         "“keep” doesn’t keep the row and “drop” doesn’t drop it.",
         "analysis set few, with H1 resolved anew. Doubt. In d: Keep rows where id > 20.",
     )
@@ -75,14 +76,14 @@ def test_what_came_of_the_data(study, cli):
         f"beyond them, and the mean is dashed. u: n = 27, M = {u.mean():.1f}",
         "Rows left out for missing values: 1.",
         "a figure or a mean that the plan does not ask for is left out",
-        "Analysis set few Doubt. Every test is run again, with H1 resolved anew. The main analysis "
-        "and this set Test Main analysis few t",
+        "Analysis set few Doubt. Every test is run again, with H1 resolved anew. Table 2. The "
+        "main analysis and the set few Test Main analysis few Hypothesis 1",
         "Keep rows where id > 20. 39 (−17) 39 (−17)",
-        "(n = 27 to 28)",
+        "(n = 27 to 28 in each group)",
         "The Bayes factor at planned looks",
         never=["Supplied summaries", "No raw file", "Stated after"],
     )
-    says(terminal, "Analysis set few: t ", "(n = 27 to 28)")
+    says(terminal, "Analysis set few: t ", "(n = 27 to 28 in each group)")
     prereg.verify(study / "report" / "stage2.html", extract=study / "copy")
     says(shown(cli, study / "copy")[0], "No raw file was read")
 
