@@ -56,7 +56,7 @@ def harmless(text: str) -> str:
 
 
 def direction(text: str) -> str:
-    """Return what dir="auto" would choose, which the PDF's renderer doesn't work out."""
+    """Return "ltr" or "rtl", by the first character that has a direction."""
     strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
     return "ltr" if next(strong, "L") == "L" else "rtl"
 

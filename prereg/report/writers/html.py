@@ -59,7 +59,7 @@ def asset(name: str) -> str:
 
 
 class Page:
-    """Sets a document's body in HTML. The PDF's writer changes some parts of it."""
+    """Sets a document's body in HTML."""
 
     def __init__(self, document: Document) -> None:
         self.document = document

@@ -1,166 +1,190 @@
-"""A document as a tagged PDF/A-3, with files attached.
+"""A document as a tagged PDF/A-3 with files attached, set by Typst from templates/report.typ."""
 
-WeasyPrint's time goes by the element, so this page has as few as will set it well.
-"""
-
-import base64
-import contextlib
-import gc
-import io
-import logging
+import json
 import re
-from collections.abc import Mapping, Sequence
-from html import escape
-from itertools import groupby
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import typst
 
 from prereg.base.errors import MachineError
-from prereg.report.blocks import Document, Downloads, LogLine, LogLines, Slider
-from prereg.report.figures.plot import Plot
+from prereg.report.blocks import (
+    Block,
+    Box,
+    Document,
+    Field,
+    Figure,
+    Figures,
+    Items,
+    LogLine,
+    LogLines,
+    Paragraph,
+    Passage,
+    Section,
+    Table,
+)
 from prereg.report.inline import (
     Cited,
     Inline,
     Link,
     Own,
-    Source,
     Style,
     Styled,
     Text,
+    bold,
     inlines,
     italic,
     plain,
+    small,
 )
-from prereg.report.words import has_right_to_left
-from prereg.report.writers.html import Page, asset
+from prereg.report.words import MASKED, harmless, has_right_to_left
+from prereg.report.writers.html import asset
 
-_PANGO = """The HTML report was written, but a PDF needs the Pango library. To install it:
-  Linux    sudo apt install libpango-1.0-0 libpangoft2-1.0-0   (Fedora: sudo dnf install pango)
-  macOS    brew install pango
-  Windows  install MSYS2, then in its shell: pacman -S mingw-w64-x86_64-pango"""
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def _flat(text: Text) -> str:
-    """Return mathematics as one run of characters, with a subscript in brackets."""
-    parts = []
-    for inline in inlines(text):
-        own = inline if isinstance(inline, str) else _flat(inline.text)
-        if isinstance(inline, Styled) and inline.style is Style.SUBSCRIPT:
-            own = f"({own})"
-        elif isinstance(inline, Styled) and inline.style is Style.SUPERSCRIPT:
-            own = own.translate(_RAISED)
-        parts.append(own)
-    return "".join(parts)
+_Node = dict[str, object]
+_Pieces = list[str | _Node]
+_NO_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
+_ESCAPED = re.compile(r"\\u\{([0-9a-f]+)\}")
+# Typst cuts off what can't be broken and doesn't fit, so anything longer may run over pages.
+_FITS_A_PAGE = 500
 
 
-class _Printed(Page):
-    """A page without controls, in which only Bayes factors link to their steps.
+def _is_long(paragraphs: Sequence[Text]) -> bool:
+    return sum(len(plain(each)) + 20 for each in paragraphs) > _FITS_A_PAGE
 
-    Its figures have `spellings` in place of the characters that no font has.
-    """
+
+class _Data:
+    """Turns a document into the template's data, with `spellings` in place of some characters."""
 
     def __init__(self, document: Document, spellings: Mapping[int, str]) -> None:
-        super().__init__(document)
         self._spellings = spellings
-        logs = (block for block in document.walk() if isinstance(block, LogLines))
-        self._anchors = {line.anchor for block in logs if not block.minor for line in block.lines}
+        self._anchors = {x.anchor for x in document.walk() if isinstance(x, Section)}
+        logs = (x for x in document.walk() if isinstance(x, LogLines))
+        self._anchors |= {line.anchor for log in logs for line in log.lines}
 
-    def inline(self, inline: Inline) -> str:
+    def _characters(self, text: str) -> str:
+        return harmless(text).translate(self._spellings)
+
+    def _pieces(self, inline: Inline, whole: bool) -> _Pieces:
         match inline:
-            case Cited(text, at, str(anchor)) if anchor in self._anchors and at.endswith("/bf"):
-                return f'<a href="#{escape(anchor)}">{escape(text)}</a>'
-            case Cited(text) | Own(text) | Source(text):
-                return f"<bdi>{escape(text)}</bdi>" if has_right_to_left(text) else escape(text)
+            case str():
+                return [self._characters(inline.replace(" ", "\u00a0") if whole else inline)]
             case Styled(Style.WHOLE, text):
-                return re.sub(r" (?![^<]*>)", "\u00a0", self.text(text))
-            case Link(text, target) if target.startswith("#d"):
-                return self.text(text)
-        return super().inline(inline)
+                return self.words(text, whole=True)
+            case Styled(style, text):
+                return [{"style": style.name, "text": self.words(text, whole)}]
+            case Link(text, target) if target[1:] in self._anchors:
+                return [{"anchor": target[1:], "text": self.words(text, whole)}]
+            case Link(text, target) if not target.startswith("#"):
+                return [{"address": target, "text": self.words(text, whole)}]
+            case Cited(text, _, anchor) if anchor in self._anchors:
+                return [{"anchor": anchor, "text": self.words(text, whole)}]
+            case Cited(text) | Own(text) if has_right_to_left(text):
+                # Isolates keep such words from turning the figures beside them around.
+                return ["\u2068", *self.words(text, whole), "\u2069"]
+        return self.words(inline.text, whole)
 
-    def copy_button(self, what: str) -> str:
-        return ""
+    def words(self, text: Text, whole: bool = False) -> _Pieces:
+        """Return running text, with neighbouring strings joined. `whole` keeps it on one line."""
+        joined: _Pieces = []
+        for inline in inlines(text):
+            for piece in self._pieces(inline, whole):
+                if isinstance(piece, str) and joined and isinstance(joined[-1], str):
+                    joined[-1] += piece
+                else:
+                    joined.append(piece)
+        return joined
 
-    def control(self, block: Slider | Downloads) -> str:
-        return ""
+    def _texts(self, texts: Iterable[Text]) -> list[_Pieces]:
+        return [self.words(text) for text in texts if text]
 
-    def contents(self) -> str:
-        return ""
+    def _table(self, table: Table) -> _Node:
+        return {
+            "kind": "table",
+            "caption": self.words([bold(f"Table {table.number}."), " ", table.caption]),
+            "headings": [self.words(bold(column.heading)) for column in table.columns],
+            "shares": table.shares,
+            "numeric": [column.is_numeric for column in table.columns],
+            "cells": [self._texts(cell) for row in table.rows for cell in row.cells],
+            "marked": [index for index, row in enumerate(table.rows) if row.marked],
+            "ruled": table.ruled,
+            "dense": table.dense,
+            "long": table.ruled or any(_is_long(cell) for row in table.rows for cell in row.cells),
+        }
 
-    def picture(self, plot: Plot) -> str:
-        svg = base64.b64encode(plot.svg.translate(self._spellings).encode()).decode()
-        return f'<img src="data:image/svg+xml;base64,{svg}" alt="{escape(plot.title)}">'
+    def _figure(self, figure: Figure) -> _Node:
+        caption = self.words([bold(f"Figure {figure.number}."), " ", figure.caption])
+        svg = figure.plot.svg.translate(self._spellings)
+        return {"svg": svg, "title": harmless(figure.plot.title), "caption": caption}
 
-    def cell(self, paragraphs: Sequence[Text], attributes: str, heading: str) -> str:
-        inner = self.text(paragraphs[0]) if len(paragraphs) == 1 else self.paragraphs(paragraphs)
-        return f"<td{attributes}>{inner}</td>"
+    def _step(self, line: LogLine) -> _Node:
+        origin = "; ".join(filter(None, (line.source.text, line.basis)))
+        text = self.words([line.words, ": ", line.working, " ", small(f"[{origin}]")])
+        return {"text": text, "anchor": line.anchor}
 
-    def field(self, term: str, paragraphs: Sequence[Text]) -> str:
-        return self.paragraphs([[italic(f"{term}:"), " ", paragraphs[0]], *paragraphs[1:]])
+    def _section(self, section: Section) -> _Node:
+        return {
+            "kind": "section",
+            "heading": self.words(section.heading),
+            "anchor": section.anchor,
+            "landscape": section.landscape,
+            "blocks": self.blocks(section.blocks),
+        }
 
-    def log_lines(self, block: LogLines) -> str:
-        def origin(line: LogLine) -> str:
-            return "; ".join(filter(None, (line.source.text, line.basis)))
+    def _nodes(self, block: Block) -> Iterator[_Node]:
+        match block:
+            case Paragraph(text, kind):
+                yield {"kind": kind.name, "text": self.words(text)}
+            case Passage(_, paragraphs, quoted=True):
+                yield {
+                    "kind": "quote",
+                    "texts": self._texts(paragraphs),
+                    "long": _is_long(paragraphs),
+                }
+            case Passage(_, paragraphs):
+                yield from self.blocks(map(Paragraph, paragraphs))
+            case Field(term, [first, *others]):
+                yield from self.blocks(map(Paragraph, [[italic(f"{term}:"), " ", first], *others]))
+            case Box(paragraphs, warns):
+                yield {"kind": "box", "texts": self._texts(paragraphs), "warns": warns}
+            case Items(items, numbered):
+                yield {"kind": "items", "texts": self._texts(items), "numbered": numbered}
+            case Table():
+                yield self._table(block)
+            case Figures(figures):
+                long = _is_long([each.caption for each in figures])
+                yield {"kind": "figures", "figures": list(map(self._figure, figures)), "long": long}
+            case LogLines(lines, minor):
+                yield {"kind": "steps", "steps": [self._step(x) for x in lines], "minor": minor}
+            case Section():
+                yield self._section(block)
 
-        if block.minor:
-            rows = (
-                " ".join([*(f"{plain(x.words)}: {_flat(x.working)}." for x in lines), f"[{source}]"])
-                for source, lines in groupby(block.lines, origin)
-            )
-            text = "\n".join(rows)
-            return f'<p class="minor">{escape(text)}</p>'
-        return "".join(
-            f'<p class="step" id="{escape(line.anchor)}">{self.text(line.words)}: '
-            f"{escape(_flat(line.working))} [{escape(origin(line))}]</p>"
-            for line in block.lines
-        )
-
-
-class _MissingGlyphs(logging.Handler):
-    """Collects the characters that WeasyPrint warns it has no font for."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.characters: set[str] = set()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if str(record.msg).startswith(".notdef glyph") and isinstance(record.args, tuple):
-            self.characters.add(str(record.args[0]))
-
-
-def _weasyprint() -> Any:
-    try:
-        # When Pango is missing, it prints advice of its own.
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            import weasyprint
-    except (OSError, ImportError):
-        raise MachineError(_PANGO) from None
-    return weasyprint
+    def blocks(self, blocks: Iterable[Block]) -> list[_Node]:
+        """Return these blocks, without any control that needs a browser."""
+        return [node for block in blocks for node in self._nodes(block)]
 
 
-def _render(html: str, attachments: Mapping[str, str]) -> tuple[bytes, set[str]]:
-    """Return the PDF, and the characters in it that no font has."""
-    weasyprint = _weasyprint()
-    attached = [
-        weasyprint.Attachment(file_obj=io.BytesIO(text.encode()), name=name, relationship="Source")
-        for name, text in attachments.items()
-    ]
-    page = weasyprint.HTML(
-        string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols=["data"])
-    )
-    missing, logger, collecting = _MissingGlyphs(), logging.getLogger("weasyprint"), gc.isenabled()
-    level = logger.level
-    logger.addHandler(missing)
-    logger.setLevel(logging.WARNING)
-    # Layout keeps all that it makes, so sweeping for garbage would only cost time.
-    gc.disable()
-    try:
-        pdf = page.write_pdf(pdf_variant="pdf/a-3b", pdf_tags=True, attachments=attached)
-    finally:
-        logger.removeHandler(missing)
-        logger.setLevel(level)
-        if collecting:
-            gc.enable()
-    return pdf, missing.characters
+def _compiled(
+    document: Document, attachments: Mapping[str, str], spellings: Mapping[int, str]
+) -> bytes:
+    data = _Data(document, spellings)
+    byline = Paragraph(Own(MASKED if document.masked else ", ".join(document.authors)))
+    opening = [byline, *document.opening] if plain(byline.text) else document.opening
+    report = {
+        "name": harmless(plain(document.title)),
+        "authors": [harmless(author) for author in document.authors],
+        "kicker": document.kicker,
+        "title": data.words(document.title),
+        "blocks": data.blocks([*opening, *document.sections]),
+        "attachments": dict(attachments),
+    }
+    inputs = {"report": json.dumps(report)}
+    return typst.compile(asset("report.typ").encode(), sys_inputs=inputs, pdf_standards="a-3b")
+
+
+def _without_glyphs(diagnostic: str) -> set[int]:
+    """Return the codes of the characters that Typst says it has no font for."""
+    quoted = "".join(_NO_GLYPH.findall(diagnostic))
+    text = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), quoted)
+    return {ord(character) for character in text if not character.isascii()}
 
 
 def to_pdf(document: Document, attachments: Mapping[str, str]) -> bytes:
@@ -168,11 +192,14 @@ def to_pdf(document: Document, attachments: Mapping[str, str]) -> bytes:
 
     PDF/A forbids a character that has no glyph, so any such is printed as its code: [U+4E2D].
     """
-    head = [f"<style>{asset('report.css')}{asset('print.css')}</style>"]
-    pdf, missing = _render(_Printed(document, {}).whole(head), attachments)
-    if not missing:
-        return pdf
-    spellings = {ord(character): f"[U+{ord(character):04X}]" for character in missing}
-    html = _Printed(document, spellings).whole(head)
-    start = html.index("<body>")
-    return _render(html[:start] + html[start:].translate(spellings), attachments)[0]
+    spellings: dict[int, str] = {}
+    while True:
+        try:
+            return _compiled(document, attachments, spellings)
+        except typst.TypstError as error:
+            missing = _without_glyphs(error.diagnostic) - spellings.keys()
+            if not missing:
+                raise MachineError(
+                    f"the PDF can't be made: {error.message}. Leave out --pdf."
+                ) from None
+            spellings |= {code: f"[U+{code:04X}]" for code in missing}
