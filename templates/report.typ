@@ -75,6 +75,7 @@
   let framed = block.with(width: 100%, inset: 8pt)
   if it.kind == "BODY" { par(words(it.text)) }
   else if it.kind == "NOTE" { text(size: 9.5pt, fill: grey, par(words(it.text))) }
+  else if it.kind == "SIGNPOST" { text(size: 9.5pt, fill: blue, par(words(it.text))) }
   else if it.kind == "REFERENCE" { text(size: 9.8pt, par(hanging-indent: 1.5em, words(it.text))) }
   else if it.kind == "box" {
     let (edge, fill) = if it.warns { (vermilion, warm) } else { (blue, rgb("#f3f6f9")) }

@@ -15,6 +15,8 @@ class Kind(Enum):
     BODY = auto()
     NOTE = auto()
     REFERENCE = auto()
+    # Leads to a part that only the record has.
+    SIGNPOST = auto()
 
 
 @dataclass(frozen=True)

@@ -357,3 +357,18 @@ def test_the_summary_marks_only_an_analysis_set_whose_verdict_differs(cli, tmp_p
     """
     page, _ = shown(cli, raw_study(tmp_path, {"data/d.csv": csv_text("id,y", rows)}, rest=rest))
     says(page, "] evidence for H1 in the set early: evidence for H0 B > 3", never=["set late: "])
+
+
+def test_removing_a_test_does_not_amend_the_check_that_covered_it(cli, tmp_path):
+    kept = entry("check", "a", more="role: check") + entry("t", "a")
+    before = plan_text("a: {}", kept + entry("gone", "a"))
+    study = write_study(tmp_path, before, "a: {estimate: 9, se: 1}")
+    prereg.freeze(study)
+    rest = "deviations: [{at: tests.gone, why: So., when: after-results}]\n"
+    write_study(study, plan_text("a: {}", kept, rest=rest))
+    says(shown(cli, study)[0], "Removed from the plan", never=["passed amended", "check · Amended"])
+
+
+def test_the_sentence_of_an_amended_test_says_so(cli, tmp_path):
+    page = amended_page(cli, tmp_path, {}, {"h1": "{sd: 1}"})
+    says(page, "short of the threshold. This test was amended after the plan was frozen.")

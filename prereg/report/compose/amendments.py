@@ -6,6 +6,7 @@ from typing import NamedTuple
 from prereg.base.errors import Place
 from prereg.evidence.verdicts import Verdict
 from prereg.plan.hypotheses.test import Test
+from prereg.plan.plan import Plan
 from prereg.report.blocks import Column, Field, Row, Table, row_of
 from prereg.report.compose import findings, rules
 from prereg.report.compose.context import Context
@@ -16,11 +17,13 @@ from prereg.results.analysis import Analysis
 from prereg.results.stages import Results
 
 
-def _substance(test: Test) -> object:
-    """Return all that a test says, without where in the file it says it."""
+def _substance(test: Test, other_plan: Plan) -> object:
+    """Return all that a test says, but for its place and the tests that the other plan lacks."""
     models = [(x.distribution, x.parameters, x.truncate, x.when, x.because) for x in test.all_rules]
     extras = {key: step.formula for key, step in test.extras.items()}
-    return test._replace(place=Place(""), rules=(), also=(), h0=None, extras={}), models, extras
+    covers = tuple(key for key in test.covers if key in other_plan.tests)
+    rest = test._replace(place=Place(""), rules=(), also=(), h0=None, extras={}, covers=covers)
+    return rest, models, extras
 
 
 def frozen_test(context: Context[Results], key: str) -> Test | None:
@@ -28,8 +31,9 @@ def frozen_test(context: Context[Results], key: str) -> Test | None:
     frozen, registered = context.report.frozen, context.results.registered
     if frozen is None or registered is None or key not in frozen.tests:
         return None
+    plan = context.plan
     then, now = registered.tests[key], context.results.tests[key]
-    same_test = _substance(frozen.tests[key]) == _substance(context.plan.tests[key])
+    same_test = _substance(frozen.tests[key], plan) == _substance(plan.tests[key], frozen)
     same_bf = then.log_bf == now.log_bf or math.isclose(
         then.log_bf or 0, now.log_bf or 0, rel_tol=1e-6
     )

@@ -16,8 +16,8 @@ from prereg.results.findings import TestResult
 from prereg.results.stages import Results
 
 _COLUMNS = (
-    Column("Hypothesis", 27),
-    Column("Predicted", 11.5),
+    Column("Hypothesis", 26),
+    Column("Predicted", 12.5),
     Column(say("Estimate (*SE*)"), 14),
     Column("Bayes factor and robustness region", 24),
     Column("Verdict", 23.5),

@@ -6,7 +6,7 @@ from itertools import pairwise
 from prereg.evidence.verdicts import H1, is_wrong_sign
 from prereg.plan.hypotheses.test import Rule
 from prereg.report import figures, numbers, words
-from prereg.report.blocks import Block, Field, Passage, Section, Slider
+from prereg.report.blocks import Block, Field, Kind, Paragraph, Passage, Section, Slider
 from prereg.report.compose import findings, rules
 from prereg.report.compose.amendments import as_frozen, interpretation_term
 from prereg.report.compose.context import Context
@@ -240,7 +240,6 @@ class _Test:
             test,
             bold("Not registered") if result.registered is False else "",
             bold("Amended") if frozen else "",
-            Link("How it was derived", f"#log-test-{self.key}"),
         )
         yield Field("Effect", [rules.prediction(self.names, test)])
         yield Field("Rule", rules.rules(self.names, test))
@@ -251,7 +250,13 @@ class _Test:
             yield frozen
         if result.log_bf is not None:
             said = findings.sentence(self.names, self.key, self.context.results, self.context.root)
+            # A sentence that is copied out must take its standing with it.
+            if result.registered is False:
+                said = [said, " This test was not preregistered."]
+            elif frozen:
+                said = [said, " This test was amended after the plan was frozen."]
             yield Passage(f"sentence-{self.key}", [said], quoted=True)
+        yield Paragraph(Link("How it was derived", f"#log-test-{self.key}"), Kind.SIGNPOST)
         if result.region and result.bands_from is not None:
             yield from self.evidence(result.region)
             yield Field("Robustness", [self.robustness(result.region)])

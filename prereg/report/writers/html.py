@@ -49,7 +49,12 @@ _TAGS = {
     Style.SMALL: ("<small>", "</small>"),
     Style.WHOLE: ('<span class="whole">', "</span>"),
 }
-_CLASSES = {Kind.BODY: "", Kind.NOTE: ' class="note"', Kind.REFERENCE: ' class="reference"'}
+_CLASSES = {
+    Kind.BODY: "",
+    Kind.NOTE: ' class="note"',
+    Kind.REFERENCE: ' class="reference"',
+    Kind.SIGNPOST: ' class="note"',
+}
 
 
 @cache

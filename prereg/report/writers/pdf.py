@@ -1,7 +1,6 @@
 """A document as a tagged PDF/A-3 with files attached, set by Typst from templates/report.typ."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import typst
@@ -37,12 +36,11 @@ from prereg.report.inline import (
     small,
 )
 from prereg.report.words import MASKED, harmless, has_right_to_left
+from prereg.report.writers.glyphs import Spellings
 from prereg.report.writers.html import asset
 
 _Node = dict[str, object]
 _Pieces = list[str | _Node]
-_NO_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
-_ESCAPED = re.compile(r"\\u\{([0-9a-f]+)\}")
 # Typst cuts off what can't be broken and doesn't fit, so anything longer may run over pages.
 _FITS_A_PAGE = 500
 
@@ -54,14 +52,14 @@ def _is_long(paragraphs: Sequence[Text]) -> bool:
 class _Data:
     """Turns a document into the template's data, with `spellings` in place of some characters."""
 
-    def __init__(self, document: Document, spellings: Mapping[int, str]) -> None:
+    def __init__(self, document: Document, spellings: Spellings) -> None:
         self._spellings = spellings
         self._anchors = {x.anchor for x in document.walk() if isinstance(x, Section)}
         logs = (x for x in document.walk() if isinstance(x, LogLines))
         self._anchors |= {line.anchor for log in logs for line in log.lines}
 
     def _characters(self, text: str) -> str:
-        return harmless(text).translate(self._spellings)
+        return harmless(text).translate(self._spellings.in_text)
 
     def _pieces(self, inline: Inline, whole: bool) -> _Pieces:
         match inline:
@@ -112,7 +110,7 @@ class _Data:
 
     def _figure(self, figure: Figure) -> _Node:
         caption = self.words([bold(f"Figure {figure.number}."), " ", figure.caption])
-        svg = figure.plot.svg.translate(self._spellings)
+        svg = figure.plot.svg.translate(self._spellings.in_figures)
         return {"svg": svg, "title": harmless(figure.plot.title), "caption": caption}
 
     def _step(self, line: LogLine) -> _Node:
@@ -162,9 +160,7 @@ class _Data:
         return [node for block in blocks for node in self._nodes(block)]
 
 
-def _compiled(
-    document: Document, attachments: Mapping[str, str], spellings: Mapping[int, str]
-) -> bytes:
+def _compiled(document: Document, attachments: Mapping[str, str], spellings: Spellings) -> bytes:
     data = _Data(document, spellings)
     byline = Paragraph(Own(MASKED if document.masked else ", ".join(document.authors)))
     opening = [byline, *document.opening] if plain(byline.text) else document.opening
@@ -180,26 +176,16 @@ def _compiled(
     return typst.compile(asset("report.typ").encode(), sys_inputs=inputs, pdf_standards="a-3b")
 
 
-def _without_glyphs(diagnostic: str) -> set[int]:
-    """Return the codes of the characters that Typst says it has no font for."""
-    quoted = "".join(_NO_GLYPH.findall(diagnostic))
-    text = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), quoted)
-    return {ord(character) for character in text if not character.isascii()}
-
-
 def to_pdf(document: Document, attachments: Mapping[str, str]) -> bytes:
     """Return a document as PDF/A-3b. Nothing is fetched for it.
 
     PDF/A forbids a character that has no glyph, so any such is printed as its code: [U+4E2D].
     """
-    spellings: dict[int, str] = {}
+    spellings = Spellings()
     while True:
         try:
             return _compiled(document, attachments, spellings)
         except typst.TypstError as error:
-            missing = _without_glyphs(error.diagnostic) - spellings.keys()
-            if not missing:
-                raise MachineError(
-                    f"the PDF can't be made: {error.message}. Leave out --pdf."
-                ) from None
-            spellings |= {code: f"[U+{code:04X}]" for code in missing}
+            if not spellings.learn(error.diagnostic):
+                message = f"the PDF can't be made: {error.message}. Leave out --pdf."
+                raise MachineError(message) from None

@@ -181,7 +181,7 @@ class Body:
 
     def _block(self, block: Block, level: int) -> str:
         match block:
-            case Paragraph(text, kind):
+            case Paragraph(text, kind) if kind is not Kind.SIGNPOST:
                 return _paragraphs(_STYLES[kind], [text])
             case Passage(_, paragraphs, quoted):
                 return _paragraphs("Quote" if quoted else "BodyText", paragraphs)
