@@ -1,5 +1,6 @@
 import json
 import re
+from decimal import Decimal
 
 import pytest
 
@@ -38,8 +39,12 @@ def failures(made, tmp_path, old, new, later_release):
         (">147<", ">947<", "/region/high"),
         (">inconclusive<", ">evidence for H0<", "for /tests/remains/verdict"),
         ('"verdict": "inconclusive",', '"verdict": "h0",', "/tests/remains/verdict is"),
-        ("estimate: 9,", "estimate: 2,", "/quantities/suggestion/estimate is 9"),
-        ("sd: baseline / 2", "sd: baseline * 2", "has changed since the plan was frozen"),
+        ('(data-file="observed.yaml">[^<]*estimate:) 9,', r"\1 2,", "/suggestion/estimate is 9"),
+        (
+            '(data-file="plan.yaml">[^<]*sd: baseline) /',
+            r"\1 *",
+            "changed since the plan was frozen",
+        ),
         (r'\\"threshold\\": 6', r'\\"threshold\\": 3', "lock has been edited"),
         (r'frozen_at\\": \\"20', r'frozen_at\\": \\"19', "/frozen_at"),
         ('<script type="application/json" data-file="plan.lock">.*', "", "/registration"),
@@ -55,6 +60,7 @@ def test_edits_are_caught(made, tmp_path, old, new, words, later_release):
         ("doesn’t cover|covers the", "misses the"),
         ("</style>", ".cautions{display:none}</style>"),
         ("<main>", "<main>B = 9"),
+        ("sd: baseline / 2</code>", "sd: baseline * 2</code>"),
     ],
 )
 def test_untagged_edits_are_caught_or_said_to_be_unchecked(made, tmp_path, old, new):
@@ -134,6 +140,11 @@ def test_other_files(tmp_path, content):
     assert "isn't a report" in refusal(prereg.verify, tmp_path / "r.html")
 
 
+def test_a_word_file_is_not_the_record(made, tmp_path):
+    prereg.run(made, out=tmp_path, docx=True)
+    assert "Ask for the HTML or PDF" in refusal(prereg.verify, tmp_path / "stage2.docx")
+
+
 def test_there_are_released_studies():
     assert {study.name for study in RELEASED} >= {"amended", "raw"}
 
@@ -148,3 +159,26 @@ def test_what_a_release_stored_still_opens_and_verifies(study):
     }
     for report in (study / "report").glob("stage*"):
         assert prereg.verify(report, lodged).failed == [], report
+
+
+@pytest.mark.parametrize("study", ["amended", "raw"])
+@pytest.mark.parametrize("step", [-1, 1])
+def test_the_first_releases_limits_are_held_to_their_last_digit(tmp_path, study, step):
+    page = (DATA / "released/0.1.0" / study / "report/stage2.html").read_text("utf-8")
+    limits = list(re.finditer(r'data-pointer="(/tests/\w+/region/\w+)"[^>]*>([1-9][\d.]*)<', page))
+    assert limits
+    for found in limits:
+        printed = Decimal(found[2])
+        edited = printed + Decimal(step).scaleb(printed.as_tuple().exponent)
+        copy = f"{page[: found.start(2)]}{edited}{page[found.end(2) :]}"
+        (tmp_path / "r.html").write_text(copy, "utf-8")
+        (failure,) = prereg.verify(tmp_path / "r.html").failed
+        assert f'shows "{edited}" for {found[1]}' in failure
+
+
+@pytest.mark.parametrize("masked", [False, True])
+def test_a_fresh_report_of_an_amended_study_verifies(tmp_path, masked):
+    prereg.run(DATA / "released/0.1.0/amended", out=tmp_path, masked=masked)
+    found = prereg.verify(tmp_path / "stage2.html")
+    assert found.failed == []
+    assert "just as prereg writes it" in " ".join(found.checked)

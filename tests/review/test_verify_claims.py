@@ -1,12 +1,13 @@
 """`verify` holds results to one part in a million, and says just what it checked."""
 
 import json
+import math
 import re
 
 import pytest
 
 import prereg
-from tests.reader import flat, says
+from tests.reader import flat, half_normal_bf, root, says
 from tests.support import csv_text, plan_text, raw_study, write_study
 
 RESULTS = re.compile(r'(?s)(?<=data-file="results.json">).*?(?=</script>)')
@@ -204,9 +205,31 @@ def test_a_figure_may_not_be_swapped_for_words_or_a_bound(tmp_path, figure, show
     assert failure.startswith("the page has" if is_fair else "the page shows")
 
 
-@pytest.mark.parametrize(("key", "figure"), [("estimate", "3"), ("se", "1"), ("p", ".003")])
+@pytest.mark.parametrize(("key", "figure"), [("estimate", "3.00"), ("se", "1.00"), ("p", ".003")])
 def test_a_misprinted_statistic_is_caught_whatever_made_the_page(report, tmp_path, key, figure):
     altered(report, tmp_path, {}, "other")
     page = (copy := tmp_path / "copy.html").read_text("utf-8")
     copy.write_text(page.replace(f">{figure}<", ">.7<"), "utf-8")
     says(" ".join(prereg.verify(copy).failed), f'shows ".7" for /quantities/a/{key},')
+
+
+@pytest.mark.parametrize(("step", "ok"), [(0, True), (1, False), (-2, False)])
+def test_a_limit_is_rounded_inward_by_less_than_its_last_digit(tmp_path, step, ok):
+    """B falls to 1/3 at an SD of 2.462, so the nearest figure would be outside the region."""
+    hundredths = math.ceil(100 * root(lambda sd: half_normal_bf(-0.17, 1, sd), 1 / 3, 1, 9))
+    write_study(tmp_path, plan_text("a: {}"), "a: {estimate: -0.17, se: 1}")
+    prereg.run(tmp_path, out=tmp_path)
+    altered(tmp_path / "stage2.html", tmp_path, {}, "other")
+    page = (copy := tmp_path / "copy.html").read_text("utf-8")
+    printed, edited = (f">{(hundredths + x) / 100:.2f}<" for x in (0, step))
+    assert printed in page
+    copy.write_text(page.replace(printed, edited), "utf-8")
+    assert prereg.verify(copy).ok == ok
+
+
+@pytest.mark.parametrize("estimate", ["37.8", "1e-305", "-1e-320"])
+def test_figures_at_the_edge_of_floating_point_verify(tmp_path, estimate):
+    """At z = 37.8, B is nearly 10³⁰⁵."""
+    plan = plan_text("a: {}", h1="{sd: 10}")
+    prereg.run(write_study(tmp_path, plan, f"a: {{estimate: {estimate}, se: 1}}"), out=tmp_path)
+    assert prereg.verify(tmp_path / "stage2.html").failed == []

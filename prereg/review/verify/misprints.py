@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from prereg.base.errors import quoted
-from prereg.base.numerals import read_printed
+from prereg.base.numerals import Printed, read_printed
 from prereg.report.words import STATES, harmless
 from prereg.results.plain import JsonObject
 from prereg.review.verify.compare import as_number, shown
@@ -41,7 +41,15 @@ def _follow(results: JsonObject, pointer: str) -> _Found:
     return found
 
 
-def _is_fair(text: str, found: _Found) -> bool:
+def _holds(printed: Printed, figure: float) -> bool:
+    """Return whether a figure could be so printed, even at the edge of floating point."""
+    if not 300 < abs(printed.power) < 400:
+        return printed.holds(figure)
+    half = printed.power // 2
+    return printed._replace(power=printed.power - half).holds(figure / 10.0**half)
+
+
+def _is_fair(text: str, found: _Found, rounds_inward: bool) -> bool:
     """Return whether text is a fair printing of a value. Every release's pages must pass."""
     value, key = found.value, found.key
     if isinstance(value, str):
@@ -53,14 +61,14 @@ def _is_fair(text: str, found: _Found) -> bool:
     if is_bound and key not in ("p", "low", "high"):
         return False
     if (log := found.log) is not None:
-        if key in ("low", "high"):
+        if rounds_inward and key in ("low", "high"):
             printed = printed.inward(key)
         (low, high), slack = printed.log_bounds, 1e-9 * max(1, abs(log))
         return low - slack <= log <= high + slack
     if value is None:
         return printed.high == math.inf
     figure = as_number(value)
-    return figure is not None and printed.holds(figure)
+    return figure is not None and _holds(printed, figure)
 
 
 def _must_show(results: JsonObject) -> Iterator[str]:
@@ -73,13 +81,16 @@ def _must_show(results: JsonObject) -> Iterator[str]:
 
 def misprints(tagged: Sequence[tuple[str, str]], results: JsonObject) -> Iterator[str]:
     """Yield a message for each tagged text that isn't its value, and each finding not shown."""
+    software = results.get("software")
+    # The first release rounded a region's limits to the nearest.
+    rounds_inward = not (isinstance(software, dict) and software.get("prereg") == "0.1.0")
     for pointer, text in tagged:
         try:
             found = _follow(results, pointer)
         except (LookupError, ValueError):
             yield f"the page shows {quoted(text)} for {quoted(pointer)}, which the results lack"
             continue
-        if not _is_fair(text, found):
+        if not _is_fair(text, found, rounds_inward):
             held = shown(found.value)
             yield f"the page shows {quoted(text)} for {pointer[:100]}, but the results hold {held}"
     pointers = {pointer for pointer, _ in tagged}
