@@ -15,6 +15,7 @@ import traceback
 import warnings
 from functools import cache
 from pathlib import Path
+from xml.etree import ElementTree
 
 import yaml
 
@@ -26,12 +27,20 @@ from prereg.formula.parse import parse
 from prereg.formula.sheet import Sheet
 from prereg.formula.show import show
 from prereg.plan.build import build_plan
+from prereg.report.blocks import Passage, Table
 from prereg.report.compose.context import Report
 from prereg.report.compose.stage1 import stage1_document
 from prereg.report.compose.stage2 import stage2_document
+from prereg.report.contents import Contents
+from prereg.report.writers import latex, markdown
 from prereg.report.writers.html import to_html
+from prereg.report.writers.word.body import Body
+from prereg.report.writers.word.package import _part
+from prereg.results.plain import to_json, to_plain
+from prereg.results.stages import Results
 from prereg.review.audit.calculator import calculate
 from prereg.review.audit.rows import read_row
+from prereg.review.verify.misprints import misprints
 from prereg.simulation.design import Simulation
 from prereg.study.loading import study_of
 from prereg.study.preview import stage1_report
@@ -144,8 +153,19 @@ def no_nan(value):
 
 
 def written(compose, plan, results):
+    """Sets a report with every writer of text, and returns its page, which must verify."""
     document = compose(Report(plan, results, {"plan.yaml": ""}, False))
-    return to_html(document, {})
+    ElementTree.fromstring(_part("document", Body().of(document)))
+    for block in document.walk():
+        for writer in (markdown, latex):
+            if isinstance(block, Passage):
+                writer.passage(block.paragraphs)
+            elif isinstance(block, Table):
+                writer.table(block)
+    page, stored = to_html(document, {}), json.loads(to_json(to_plain(results)))
+    faults = list(misprints(Contents({}, stored, page).tagged(), stored))
+    assert not faults, faults
+    return page
 
 
 def rendered(study, observed):
@@ -288,7 +308,8 @@ def report(rng, scratch):
         data = page.replace(build_digest(), rng.choice([build_digest(), "other"])).encode()
     yield data
     (scratch / "report").write_bytes(data)
-    no_nan(prereg.verify(scratch / "report"))
+    results = prereg.verify(scratch / "report").results
+    no_nan(results._replace(derivations=()) if isinstance(results, Results) else results)
 
 
 TARGETS = {each.__name__: each for each in (formula, notation, plan, observed, report)}

@@ -30,7 +30,7 @@ AREAS = {
     "plan": ["prereg/plan/**/*.py"],
     "data": ["prereg/data/**/*.py"],
     "review": ["prereg/review/**/*.py"],
-    "wording": ["templates/**/*.html", "prereg/report/words.py", "prereg/cli/summaries/*.py"],
+    "wording": ["prereg/report/compose/*.py", "prereg/report/words.py", "prereg/cli/summaries.py"],
 }
 
 
@@ -40,10 +40,9 @@ def both_ways(pairs):
 
 OPERATORS = both_ways("Lt/GtE Gt/LtE Eq/NotEq Is/IsNot In/NotIn And/Or Add/Sub Mult/Div")
 FUNCTIONS = both_ways("min/max minimum/maximum any/all")
-WORDS = both_ways("H1/H0 above/below more/less positive/negative inside/outside &lt;/&gt;")
+WORDS = both_ways("H1/H0 above/below more/less positive/negative inside/outside")
 WORDS |= {"passed": "not passed", "not ": "", "NOT ": "", "no ": "", " < ": " > ", " > ": " < "}
 WORD = re.compile("|".join(rf"(?<![\w.-]){x}\b" if x[0].isalpha() else x for x in WORDS))
-CONDITION = re.compile(r"\b(?:el)?if ([^{}]+?)(?= else | -?%}| }})")
 
 # `lines` are where to look for tests: none for code that runs on import. `make` gives the new text.
 Mutant = namedtuple("Mutant", "name path lines change make")
@@ -51,8 +50,7 @@ Mutant = namedtuple("Mutant", "name path lines change make")
 
 def swaps(text):
     for found in WORD.finditer(text):
-        new = text[: found.start()] + WORDS[found[0]] + text[found.end() :]
-        yield found.start(), f"{found[0]!r} -> {WORDS[found[0]]!r}", new
+        yield text[: found.start()] + WORDS[found[0]] + text[found.end() :]
 
 
 def changes(node, wording):
@@ -70,7 +68,7 @@ def changes(node, wording):
         case ast.Constant(value=int(value) | float(value)):
             yield "value", value + 1 if abs(value) < 10 and value % 1 == 0 else value * 2
         case ast.Constant(value=str(value)) if wording and not value.isidentifier():
-            yield from (("value", new) for _, _, new in swaps(value))
+            yield from (("value", new) for new in swaps(value))
         case ast.Call(func=ast.Name(id=name)) if name in FUNCTIONS:
             yield "func", ast.Name(FUNCTIONS[name])
         case ast.Call(func=ast.Attribute(attr=name)) if name in FUNCTIONS:
@@ -105,27 +103,10 @@ def python_mutants(text, wording):
             yield node.lineno, lines, words, lambda edit=(node, *change): written(tree, *edit)
 
 
-def template_mutants(text):
-    import jinja2
-
-    text = re.sub(r"{#.*?#}", lambda comment: re.sub(".", "#", comment[0][1:-1]).join("{}"), text)
-    found = list(swaps(text))
-    for x in CONDITION.finditer(text):
-        new = f"{text[: x.start(1)]}not ({x[1]}){text[x.end(1) :]}"
-        if max(map(text[: x.start()].rfind, ("{{", "{%"))) > text[: x.start()].rfind("}"):
-            found.append((x.start(), f"negated: if {x[1][:90]}", new))
-    for at, words, new in found:
-        with suppress(jinja2.TemplateSyntaxError):
-            jinja2.Environment().parse(new)
-            yield text.count("\n", 0, at) + 1, (), words, lambda new=new: new
-
-
 def mutants(area):
     for file in sorted({file for pattern in AREAS[area] for file in ROOT.glob(pattern)}):
         path, text, seen = file.relative_to(ROOT).as_posix(), file.read_text("utf-8"), Counter()
-        is_python = file.suffix == ".py"
-        found = python_mutants(text, area == "wording") if is_python else template_mutants(text)
-        for line, *rest in found:
+        for line, *rest in python_mutants(text, area == "wording"):
             seen[line] += 1
             yield Mutant(f"{path}:{line}:{seen[line]}", path, *rest)
 
@@ -175,7 +156,7 @@ def survey(paths):
     import pytest
 
     seconds, reach, here = {}, defaultdict(dict), Path.cwd()
-    tracer = coverage.Coverage(None, include=[f"{here}/prereg/*", "*/jinja2/environment.py"])
+    tracer = coverage.Coverage(None, include=[f"{here}/prereg/*"])
 
     class Recorder:
         def pytest_runtest_logstart(self, nodeid):
@@ -190,14 +171,13 @@ def survey(paths):
     for package in ("prereg", "prereg.templates"):
         assert Path(str(files(package))).resolve().is_relative_to(here), f"{package} isn't the copy"
     for file in (data := tracer.get_data()).measured_files():
-        key = Path(file).relative_to(here).as_posix() if file.startswith(str(here)) else "templates"
-        reach[key] = data.contexts_by_lineno(file)
+        reach[Path(file).relative_to(here).as_posix()] = data.contexts_by_lineno(file)
     (here.parent / "survey.json").write_text(json.dumps([seconds, reach]))
     return code
 
 
 def tests_for(mutant, seconds, reach):
-    by_line = reach.get(mutant.path if mutant.path.endswith(".py") else "templates", {})
+    by_line = reach.get(mutant.path, {})
     if mutant.lines:
         found = {test for line in mutant.lines for test in by_line.get(str(line), ())}
         if "" not in found:  # which stands for the time of collection
@@ -252,7 +232,7 @@ def main():
 
     # Imported once here, and so not again for each mutant.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    for library in ("pytest", "scipy.stats", "scipy.integrate", "jinja2", "jsonschema", "yaml"):
+    for library in ("pytest", "scipy.stats", "scipy.integrate", "jsonschema", "yaml"):
         import_module(library)
     caught = Counter()
     with tempfile.TemporaryDirectory() as folder:

@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 import yaml
 
 import prereg
+from tests.reader import half_normal_bf, root
 from tests.support import ROOT, copy_example, edit, plan_text, write_study
 
 
@@ -100,7 +102,9 @@ def test_the_hook_with_pre_commit(stroop):
 
 def test_one_bayes_factor(cli):
     arguments = "bf", "--estimate", "-5e-2", "--se", ".11", "--h1", "H(0,0.58)"
-    assert cli(*arguments).out == "evidence for H0  B_HN(0, 0.58) = 0.13  RR [0.219, inf]\n"
+    limit = root(lambda sd: half_normal_bf(-0.05, 0.11, sd), 1 / 3, 0.01, 1)
+    region = f"RR [{math.ceil(limit * 1000) / 1000:.3f}, inf]"
+    assert cli(*arguments).out == f"evidence for H0  B_HN(0, 0.58) = 0.13  {region}\n"
     found = json.loads(cli(*arguments, "--json").out)
     assert (found["verdict"], found["region"]["high"], found["h1"]["sd"]) == ("h0", None, 0.58)
     assert (

@@ -94,6 +94,13 @@ def test_of_two_slips_that_fit_the_nearer_is_named(claims):
     assert [x["audit"]["slip"] for x in found] == ["normal-likelihood", "corrected-likelihood"]
 
 
+def test_a_limit_may_be_rounded_to_the_nearest_or_inward(claims):
+    """B is 1 / sqrt(1 + (SD / SE)²), so the region starts at sqrt(8) = 2.828 SEs."""
+    row = ("0.00000", "1.00000", "", "N(0, 9.0)")
+    found = claims(*((*row, x) for x in ("2.7", "2.8", "2.9", "3.0")), reported="reported_low")
+    assert [claim["audit"]["follows"] for claim in found] == [False, True, True, False]
+
+
 def test_a_slip_in_a_region(claims):
     limit = root(lambda sd: half_normal_bf(-0.5, 1, sd), 1 / 3, 0.1, 9)
     (claim,) = claims(("0.500", "1.000", "", "HN(0, 9.0)", f"{limit:.2f}"), reported="reported_low")

@@ -38,7 +38,8 @@ def test_claims_that_follow(cli, tmp_path):
         f"{B:.2f} {rough:.2f}† [",
         "– inconclusive (at 6) null",
         f"– [{8**0.5:.2f}, ∞] [{8**0.5:.2f}, inf] evidence for H0 silent −3 (1) df = 12",
-        "evidence for H0, opposite sign ✗",
+        "– evidence for H0, opposite sign",
+        "✗ Doesn’t follow. † Follows only because the inputs were themselves rounded.",
         "A row with no df uses the normal likelihood",
         never=["don’t follow"],
     )

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import prereg
+from tests.reader import says, visible
 from tests.support import DATA, answered, edit, refusal
 
 CASES = DATA / "cases"
@@ -116,10 +117,8 @@ def test_a_failed_check_voids_the_interpretation(tmp_path):
     results = prereg.run(CASES / "failed-check", out=tmp_path)
     assert results.tests["main"].voided_by == ["manipulation"]
     prereg.preview(CASES / "failed-check", out=tmp_path)
-    stage_1, stage_2 = (
-        (tmp_path / f"stage{n}.html").read_text("utf-8").split("<main>")[1].split("</main>")[0]
-        for n in (1, 2)
-    )
+    stage_1, stage_2 = (visible(tmp_path / f"stage{n}.html") for n in (1, 2))
     assert "refuted" not in stage_2
-    assert "voids the planned interpretation of <code>main</code>" in stage_2.split("<h2>")[0]
-    assert "interpretation of <code>main</code> is void" in stage_1.split("<h2>")[0]
+    says(stage_2, "Hypothesis 2. The outcome rises.")
+    says(stage_2[: stage_2.index("Table 1.")], "voids the planned interpretation of Hypothesis 2")
+    says(stage_1[: stage_1.index("Sampling plan")], "interpretation of Hypothesis 2 is void")

@@ -139,4 +139,8 @@ def test_ctrl_c_does_not_wait_for_a_fit(tmp_path):
                 children.seek(0)
         run.send_signal(signal.SIGINT)
         assert run.wait(60) == 130
-    assert not os.path.exists(f"/proc/{fit[0]}/cwd")
+    # On a busy machine, a process that has been killed takes a moment to go.
+    deadline = time.monotonic() + 10
+    while os.path.exists(f"/proc/{fit[0]}/cwd"):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
