@@ -66,7 +66,11 @@ for (const source of all("button.source")) {
   });
 }
 
-const carried = (script) => (script.dataset.file.endsWith(".json") ? script.textContent : JSON.parse(script.textContent));
+const carried = (script) => {
+  if (!script.dataset.file.endsWith(".json")) return JSON.parse(script.textContent);
+  // The page escapes each less-than sign. The saved file has its own bytes back.
+  return script.textContent.replace(/\\(\\|u003c)/g, (escape, what) => (what === "u003c" ? "<" : escape));
+};
 for (const offer of all(".downloads")) {
   for (const script of all("script[data-file]")) {
     offer.hidden = false;
@@ -99,24 +103,29 @@ function lookUp({ size, log_bf }, wanted) {
 function written(log) {
   const power = Math.floor(log / Math.LN10);
   if (power > -4 && power < 5) return String(Number(Math.exp(log).toPrecision(3)));
-  return `${Math.exp(log - power * Math.LN10).toFixed(1)} × 10^${power}`;
+  const [mantissa, carry] = Math.exp(log - power * Math.LN10).toExponential(1).split("e");
+  const raised = String(power + Number(carry)).replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻");
+  return `${mantissa} × 10${raised}`;
 }
+
+const inRegion = ({ region }, size) => size >= region.low && size <= (region.high ?? Infinity);
 
 function verdictAt(test, size, log) {
   // The region is exact, and the curve is only drawn through points.
-  if (size >= test.region.low && size <= (test.region.high ?? Infinity)) return test.verdict;
+  if (inRegion(test, size)) return test.verdict;
   if (log < Math.log(test.threshold.below)) return "h0";
   return log > Math.log(test.threshold.above) ? "h1" : "inconclusive";
 }
 
 // Returns a size, or why the text isn't one.
-function readSize(typed, least, most) {
-  const text = typed.replace(/\s/g, "").replace("−", "-");
+function readSize(typed) {
+  // A limit may be pasted as it is printed: 2.71 × 10⁵.
+  const text = typed.normalize("NFKC").replace(/\s/g, "").replace(/−/g, "-").replace(/[×x*]10\^?/, "e");
   if (/^[1-9]\d{0,2},\d{3}$/.test(text)) return `That could be ${text.replace(",", ".")} or ${text.replace(",", "")}. Type one of those.`;
   const size = text ? Number(text.replace(",", ".")) : NaN;
   if (Number.isNaN(size)) return "Type a number, without its unit.";
   if (size <= 0) return "A size of H1 is above zero, whichever way the effect goes.";
-  return size >= least && size <= most ? size : `B was computed only from ${short(least * 1.01)} to ${short(most * 0.99)}.`;
+  return size;
 }
 
 const short = (size) => Number(size.toPrecision(3));
@@ -126,15 +135,22 @@ for (const form of all("form.slider")) {
   const test = results.tests[form.dataset.test];
   const [box, slider, output] = form.elements;
   const [least, most] = [test.curves.size[0], test.curves.size.at(-1)];
+  const answer = (size) => {
+    if (size >= least && size <= most) {
+      const log = lookUp(test.curves, size);
+      return `B ≈ ${written(log)}: ${form.dataset[verdictAt(test, size, log)]}`;
+    }
+    if (inRegion(test, size)) return `Within the robustness region: ${form.dataset[test.verdict]}`;
+    return `B was computed only from ${short(least * 1.01)} to ${short(most * 0.99)}.`;
+  };
   const show = (size) => {
     if (typeof size === "string") return void (output.value = size);
-    const log = lookUp(test.curves, size);
     slider.value = Math.log(size);
-    output.value = `B ≈ ${written(log)}: ${form.dataset[verdictAt(test, size, log)]}`;
+    output.value = answer(size);
   };
   [slider.min, slider.max] = [Math.log(least * 1.01), Math.log(most * 0.99)];
   slider.addEventListener("input", () => show(Number((box.value = short(Math.exp(slider.value))))));
-  box.addEventListener("input", () => show(readSize(box.value, least, most)));
+  box.addEventListener("input", () => show(readSize(box.value)));
   form.addEventListener("submit", (event) => event.preventDefault());
   box.value = short(test.curves.registered_size);
   show(test.curves.registered_size);

@@ -12,7 +12,7 @@ from pathlib import Path
 import yaml
 
 from prereg.base import limits
-from prereg.base.errors import InputError, Problems
+from prereg.base.errors import InputError, Place, Problems, refuse
 from prereg.base.files import read_bytes, read_text
 from prereg.report.blocks import Document
 from prereg.report.replacing import not_ours
@@ -42,6 +42,15 @@ class PartsFolder:
             )
         return False
 
+    def _check(self, name: str) -> None:
+        path = self.path / name
+        if not os.path.lexists(path) or self._is_ours(name):
+            return
+        if name not in self._digests:
+            raise not_ours(path)
+        message = "this part has been edited, so it won't be replaced."
+        raise refuse(Place(str(path)), message, "Rename it to keep your changes, or delete it.")
+
     def _of(self, document: Document) -> set[str]:
         return {name for name in self._digests if name.startswith(f"{document.name}-")}
 
@@ -55,8 +64,7 @@ class PartsFolder:
 
         files, variables = to_parts(document)
         for name in (*files, VARIABLES):
-            if os.path.lexists(self.path / name) and not self._is_ours(name):
-                raise not_ours(self.path / name)
+            self._check(name)
         sections = {}
         if (self.path / VARIABLES).exists():
             sections = load(

@@ -26,8 +26,22 @@ _MATHEMATICS |= {
     "°": r"^\circ",
     "≈": r"\approx",
     "µ": r"\mu",
+    "′": "'",
+    "∼": r"\sim",
+    "≡": r"\equiv",
+    "≪": r"\ll",
+    "≫": r"\gg",
+    "∈": r"\in",
+    "∑": r"\sum",
+    "∆": r"\Delta",
+    "←": r"\leftarrow",
+    "↔": r"\leftrightarrow",
+    "⇒": r"\Rightarrow",
+    "ϵ": r"\epsilon",
+    "ϕ": r"\phi",
+    "ς": r"\varsigma",
 }
-_GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"
+_GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΥΦΨΩ"
 
 
 def _greek(letter: str) -> str:
@@ -41,6 +55,9 @@ _ESCAPES = str.maketrans(
         **{sign: "\\" + sign for sign in "&%$#_{}"},
         **{sign: "{" + sign + "}" for sign in "[]*-"},
         **{sign: rf"\ensuremath{{{command}}}" for sign, command in _MATHEMATICS.items()},
+        **{sign: rf"\textsubscript{{{digit}}}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+        # LaTeX has no commands for the Greek letters that look like Latin ones.
+        **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
@@ -77,8 +94,9 @@ def passage(paragraphs: Iterable[Text]) -> str:
 
 def table(block: Table) -> str:
     """Return a longtable as wide as the text, whose header repeats on each page."""
+    # Without the empty space, TeX won't hyphenate a cell's first word.
     columns = "".join(
-        rf">{{\ragged{'left' if column.is_numeric else 'right'}}}"
+        rf">{{\ragged{'left' if column.is_numeric else 'right'}\hspace{{0pt}}}}"
         rf"p{{\dimexpr {share:.3f}\linewidth-2\tabcolsep\relax}}"
         for column, share in zip(block.columns, block.shares, strict=True)
     )

@@ -9,12 +9,12 @@ from prereg.report.inline import Style, Styled, Text, inlines, joined
 from prereg.report.words import harmless
 
 # A backslash wouldn't do for these: knitr runs `r code`, and Quarto {{< shortcodes >}}, before
-# any Markdown is read, and R Markdown takes \[ for mathematics.
-_AS_ENTITY = re.compile(r"[`{}\\]|<(?=[^\s\d=])|:(?=[\w+-]+:)")
+# any Markdown is read, and R Markdown takes \[ for mathematics. [Method] would link to a heading.
+_AS_ENTITY = re.compile(r"[`{}\\]|\[(?=[^\W\d])|<(?=[^\s\d=])|:(?=[\w+-]+:)")
 _BY_BACKSLASH = re.compile(r"[*_~^|$@#&]|(?<=-)-|!(?=\[)|(?<=\.\.)\.")
 # What would make a link, a list, a quotation or a definition.
 _LINK_END = re.compile(r"\](?=[(\[:])")
-_BLOCK_START = re.compile(r"^(\w{1,9}(?=[.)] ))?([-+>:%=(.)])")
+_BLOCK_START = re.compile(r"^(?:(\(?\w{1,9})(?=[.)](?: |$))|(?=[-+>:%=]))(.)")
 _MARKS = {
     Style.ITALIC: "*",
     Style.BOLD: "**",

@@ -17,7 +17,7 @@ from prereg.report.blocks import (
 )
 from prereg.report.inline import Cited, Text, inlines, joined
 from prereg.report.writers import latex, markdown
-from prereg.report.writers.png import to_png
+from prereg.report.writers.png import require_font, to_png
 
 # Text by name, nested as the results are.
 Variables = dict[str, "str | Variables"]
@@ -64,6 +64,8 @@ def to_parts(document: Document) -> Parts:
     """Return each passage and table as Markdown and LaTeX, and each figure as SVG and PNG."""
     files: dict[str, str | bytes] = {}
     variables: Variables = {}
+    if pictured := next((x for x in document.walk() if isinstance(x, Figures)), None):
+        require_font(pictured.figures[0].plot)
     for block in document.walk():
         if isinstance(block, Passage):
             files[f"{block.name}.md"] = markdown.passage(block.paragraphs)
