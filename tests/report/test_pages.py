@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import socket
@@ -7,80 +6,12 @@ import sys
 from html.parser import HTMLParser
 
 import pytest
+import typst
+from pypdf import PdfReader
 
 import prereg
+from tests.report.hostile import hostile_study
 from tests.support import EXAMPLES, plan_text, write_study
-
-HOSTILE = (
-    '=1+1</script></style></text><img src="file:///no/such.png"><x-evil>{{ 7*191 }}{% raw '
-    "%}\x1b[2J\u202e\n::error::\n##[error]"
-)
-
-
-def page_for(browser, path, **options):
-    page = browser.new_context(offline=True, **options).new_page()
-    page.goto(path.as_uri())
-    return page
-
-
-@pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("report")
-    prereg.run(EXAMPLES / "stroop", out=folder)
-    prereg.preview(EXAMPLES / "sample-size", out=folder)
-    return folder / "stage2.html"
-
-
-def test_a_number_links_to_its_derivation(browser, report):
-    page = page_for(browser, report)
-    page.locator('[data-pointer="/tests/remains/h1/sd"]').first.click()
-    assert "baseline / 2 = 112 / 2 = 56" in page.locator(":target").inner_text()
-    page.locator(":target .from a").first.click()
-    assert re.search(r"baseline = 112\s+observed.yaml:1", page.locator(":target").inner_text())
-    assert page.evaluate("[...document.links].every(a => document.getElementById(a.hash.slice(1)))")
-
-
-def test_the_slider(browser, report):
-    form = page_for(browser, report).locator("#test-remains .slider")
-    box, output = form.locator("[type=text]"), form.locator("output")
-    for size, verdict in (
-        (5, "inconclusive"),
-        (146, "inconclusive"),
-        (148, "evidence for H0"),
-        (2000, "evidence for H0"),
-    ):
-        box.fill(str(size))
-        shown, said = re.fullmatch(r"B ≈ (.*): (.*)", output.inner_text()).groups()
-        exact = prereg.bayes_factor(9, 11, prereg.HalfNormal(size), 31).bf
-        assert (float(shown), said) == (pytest.approx(exact, rel=0.006), verdict)
-    form.locator("[type=range]").press("Home")
-    assert float(box.input_value()) < 1
-    box.fill("-3")
-    assert output.inner_text().startswith("Type a number from")
-
-
-def test_the_page_is_whole_without_scripts_on_a_phone(browser, report):
-    page = page_for(
-        browser, report, java_script_enabled=False, viewport={"width": 360, "height": 700}
-    )
-    assert (
-        "BHN(0, 56) = 0.42, RR1/6<B<6 [0, 147]"
-        in page.locator("#test-remains blockquote").inner_text()
-    )
-    assert (page.locator("svg:visible").count(), page.locator(".slider:visible").count()) == (6, 0)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_stage_1(browser, report):
-    page = page_for(
-        browser, report.with_name("stage1.html"), viewport={"width": 360, "height": 700}
-    )
-    cells = page.locator("table.design td").all_inner_texts()
-    assert len(cells) == page.locator("table.design th").count() == 7
-    assert "up to 60" in cells[2]
-    assert "of simulated studies give evidence for H1" in cells[4]
-    assert "only if baseline is positive" in page.locator("#test-reduced").inner_text()
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def text_of(path):
@@ -116,35 +47,6 @@ def test_the_same_inputs_give_the_same_bytes(tmp_path):
         assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes()
 
 
-def hostile_study(folder, text=HOSTILE):
-    rule = {"sd": "k", "because": text}
-    test = {"effect": "a", "predict": "positive", "h1": rule, "also": [rule]}
-    test |= dict.fromkeys(("hypothesis", "question", "theory_at_risk"), text)
-    test["interpretation"] = dict.fromkeys(("h1", "h0", "inconclusive"), text)
-    level = text.split("\n")[0].replace('"', "")
-    plan = {"prereg": 1, "threshold": 3, "likelihood": "normal", "title": text, "notes": text}
-    plan |= {"authors": [text], "tests": {"t": test}, "sampling": {"n": 9, "because": text}}
-    plan["tables"] = {
-        "d": {"participant": "row_number", "steps": [{"keep": "x > 0", "because": text}]}
-    }
-    plan["quantities"] = {
-        "a": {"label": text, "unit": text},
-        "k": {"value": 3, "source": text},
-        "m": {"from": "d", "mean": "x", "between": {"g": {level: 1, "b": -1}}},
-    }
-    observed = {"a": {"estimate": 3, "se": 1, "source": text}, "d": {"files": "d.csv"}}
-    write_study(
-        folder, json.dumps(plan, ensure_ascii=False), json.dumps(observed, ensure_ascii=False)
-    )
-    (folder / "d.csv").write_text(f"g,x\n{level},1\n{level},2\nb,3\nb,5\n", "utf-8")
-    prereg.freeze(folder)
-    plan |= {
-        "threshold": 6,
-        "deviations": [{"at": "threshold", "why": text, "when": "after-results", "impact": text}],
-    }
-    return write_study(folder, json.dumps(plan, ensure_ascii=False))
-
-
 class Tags(HTMLParser):
     def __init__(self, page):
         super().__init__()
@@ -155,16 +57,13 @@ class Tags(HTMLParser):
         self.seen |= {tag, *dict(attributes)}
 
 
-def test_users_text_stays_text(tmp_path, cli, monkeypatch, weasyprint):
-    from pypdf import PdfReader
-
+def test_users_text_stays_text(tmp_path, cli, monkeypatch):
     def forbidden(*arguments, **keys):
         opened.append(arguments)
         raise OSError
 
     opened = []
     monkeypatch.setattr(socket.socket, "connect", forbidden)
-    monkeypatch.setattr(weasyprint.URLFetcher, "fetch", forbidden)
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     study = hostile_study(tmp_path)
     printed = [cli("run", study, "--pdf")]
@@ -179,6 +78,13 @@ def test_users_text_stays_text(tmp_path, cli, monkeypatch, weasyprint):
         assert not Tags(page).seen & {"img", "x-evil", "src"}
         assert not re.search(r"\x1b|\u202e|>1337", page)
     assert "{{ 7*191 }}" in PdfReader(study / "report" / "stage2.pdf").pages[0].extract_text()
+
+
+def test_users_text_is_no_markup_to_the_pdfs_typesetter(tmp_path):
+    title = '#read("a") $b$ *c* @d <e> // f ] \\'
+    prereg.run(hostile_study(tmp_path, title), out=tmp_path / "out", pdf=True)
+    text = PdfReader(tmp_path / "out" / "stage2.pdf").pages[0].extract_text()
+    assert title in " ".join(text.split())
 
 
 def test_other_scripts_survive(tmp_path):
@@ -198,11 +104,54 @@ def test_other_scripts_survive(tmp_path):
     assert prereg.verify(study / "report" / "stage2.html").results.title == title
 
 
-def test_without_pango_the_html_is_still_written(stroop, cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "weasyprint", None)
+def test_if_the_pdf_fails_nothing_is_written(stroop, cli, monkeypatch):
+    def failing(*arguments, **keys):
+        return real(b'#panic("no room")')
+
+    real = typst.compile
+    monkeypatch.setattr(typst, "compile", failing)
     code, _, err = cli("run", stroop, "--pdf")
-    assert (code, sorted(x.name for x in (stroop / "report").iterdir())) == (
-        2,
-        ["results.json", "stage2.html"],
-    )
-    assert all(system in err for system in ("Linux", "macOS", "Windows"))
+    assert (code, "the PDF can't be made" in err) == (2, True)
+    assert not (stroop / "report").exists()
+
+
+@pytest.mark.parametrize(
+    "example",
+    ["stroop", "two-verdicts", "reaction-times", "replications", "null-region", "2019-mediation"],
+)
+def test_no_two_figures_are_the_same_picture(tmp_path, example):
+    prereg.run(EXAMPLES / example, out=tmp_path)
+    page = (tmp_path / "stage2.html").read_text("utf-8")
+    # Without the words that only a screen reader meets.
+    drawings = [
+        re.sub(r"<(title|desc)>.*?</\1>", "", each)
+        for each in re.findall(r"<svg[^>]*>(.*?)</svg>", page, re.DOTALL)
+    ]
+    assert len(set(drawings)) == len(drawings) == page.count("<figcaption>") > 0
+
+
+def structure(element):
+    """Every element of a PDF's structure tree."""
+    element = element.get_object()
+    if isinstance(element, list):
+        for child in element:
+            yield from structure(child)
+    elif isinstance(element, dict):
+        yield element
+        if "/K" in element:
+            yield from structure(element["/K"])
+
+
+def test_the_pdf_is_tagged_and_spells_out_a_character_with_no_font(tmp_path):
+    # Unassigned, so no machine has a font for it.
+    title = "Before \u0378 after"
+    plan = plan_text("a: {}", rest=f"title: {title}")
+    prereg.run(write_study(tmp_path, plan, "a: {estimate: 5, se: 1}"), out=tmp_path, pdf=True)
+    pdf = PdfReader(tmp_path / "stage2.pdf")
+    assert "Before [U+0378] after" in pdf.pages[0].extract_text()
+    assert prereg.verify(tmp_path / "stage2.pdf").results.title == title
+    assert pdf.root_object["/MarkInfo"]["/Marked"].value is True
+    assert pdf.root_object["/Lang"] == "en"
+    elements = list(structure(pdf.root_object["/StructTreeRoot"]))
+    assert {x.get("/S") for x in elements} >= {"/H1", "/H2", "/P", "/Table", "/TH", "/Figure"}
+    assert all(x["/Alt"] for x in elements if x.get("/S") == "/Figure")

@@ -34,7 +34,25 @@ def test_a_file_that_prereg_did_not_write(stroop, cli, command, name, content):
     assert f"{name}: prereg didn't write this" in err
 
 
-def test_an_audit_replaces_only_an_audit(tmp_path, cli, weasyprint):
+@pytest.mark.parametrize(
+    ("option", "name"),
+    [
+        ("--docx", "stage2.docx"),
+        ("--parts", "parts/_variables.yml"),
+        ("--parts", "parts/stage2-table-summary.md"),
+    ],
+)
+def test_a_manuscripts_own_file_in_the_way(stroop, cli, option, name):
+    path = stroop / "report" / name
+    path.parent.mkdir(parents=True)
+    path.write_text("My own work")
+    before = snapshot(stroop)
+    code, _, err = cli("run", stroop, option)
+    assert (code, snapshot(stroop)) == (1, before)
+    assert f"{path.name}: " in err
+
+
+def test_an_audit_replaces_only_an_audit(tmp_path, cli):
     (tmp_path / "c.csv").write_text('estimate,se,h1,reported_bf\n1,1,"HN(0, 1)",1.38\n')
     assert [cli("bf", "--table", tmp_path / "c.csv", "--pdf").code for _ in range(2)] == [0, 0]
     (tmp_path / "report" / "audit.html").write_text("Mine")
@@ -76,7 +94,7 @@ def test_a_draft_replaces_its_own_earlier_report(stroop, out):
     assert all("New. " in (stroop / out / f"stage{n}.html").read_text("utf-8") for n in (1, 2))
 
 
-def test_a_frozen_stage_1_report_is_never_replaced(stroop, cli, weasyprint):
+def test_a_frozen_stage_1_report_is_never_replaced(stroop, cli):
     lodged = stroop / "report" / "stage1.html"
     cli("freeze", stroop)
     before = lodged.read_bytes()
@@ -91,7 +109,7 @@ def test_a_frozen_stage_1_report_is_never_replaced(stroop, cli, weasyprint):
     assert (lodged.read_bytes(), lodged.with_suffix(".pdf").read_bytes()) == (before, pdf)
 
 
-def test_a_masked_report_is_not_replaced_by_an_open_one(stroop, cli, weasyprint):
+def test_a_masked_report_is_not_replaced_by_an_open_one(stroop, cli):
     assert [cli("run", stroop, *x).code for x in ([], ["--masked", "--pdf"], ["--masked"])] == [
         0
     ] * 3
