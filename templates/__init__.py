@@ -1,1 +1,1 @@
-"""The reports' style sheets and script, and the starter plan."""
+"""The reports' styles and script, and the starter plan."""

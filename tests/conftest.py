@@ -28,15 +28,6 @@ def stroop(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def weasyprint():
-    try:
-        import weasyprint
-    except OSError:
-        pytest.skip("Pango isn't installed")
-    return weasyprint
-
-
-@pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
 

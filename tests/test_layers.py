@@ -50,4 +50,4 @@ def test_a_run_on_summaries_loads_nothing_heavy():
         [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True
     ).stdout.split()
     assert "prereg.engine" in loaded
-    assert not {"polars", "weasyprint", "scipy.stats", "scipy.optimize", "pypdf"} & set(loaded)
+    assert not {"polars", "typst", "scipy.stats", "scipy.optimize", "pypdf"} & set(loaded)

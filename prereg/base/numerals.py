@@ -66,10 +66,13 @@ class Printed(NamedTuple):
 
     def holds(self, value: float) -> bool:
         """Return whether a value could have been printed in this way."""
-        if abs(self.power) > 300:
+        if abs(self.power) > 400:
             return False
-        scaled = value / 10.0**self.power
-        return self.low - 1e-9 * abs(scaled) <= scaled <= self.high + 1e-9 * abs(scaled)
+        # In two steps, since the power itself may be beyond floating point.
+        half = self.power // 2
+        scaled = value / 10.0**half / 10.0 ** (self.power - half)
+        slack = 1e-9 * abs(scaled) if math.isfinite(scaled) else 0.0
+        return self.low - slack <= scaled <= self.high + slack
 
 
 def read_printed(text: str) -> Printed | None:

@@ -42,7 +42,6 @@ def _announce(options: Namespace, published: "Published") -> None:
         _say(options, f"Kept {path}, which is this report as it was frozen.")
     for option, path in published.stale.items():
         terminal.complain(f"{path} is from an earlier run. Add --{option} to renew it.")
-    published.raise_lack()
 
 
 def _formats(options: Namespace) -> "Formats":
@@ -111,7 +110,7 @@ def design(options: Namespace) -> int:
     from prereg.study.design import simulated
 
     plan, found = simulated(options.study, _simulation(options))
-    _print(options, found, brief.simulation(found, plan.sampling))
+    _print(options, found, brief.simulation(found, plan))
     return 0
 
 

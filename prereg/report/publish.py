@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from prereg.base.errors import MachineError
 from prereg.base.files import OWNERS, RESULTS, write_files
 from prereg.report.blocks import Document
 from prereg.report.compose.context import Report, Stage
@@ -27,19 +26,12 @@ class Formats(NamedTuple):
 class Published(NamedTuple):
     """`kept` files were as they should be already.
 
-    `stale` ones are from an earlier run, by the format that would renew each. `lack` is why a
-    wanted PDF wasn't made.
+    `stale` ones are from an earlier run, by the format that would renew each.
     """
 
     written: list[Path]
     kept: list[Path]
     stale: dict[str, Path]
-    lack: MachineError | None
-
-    def raise_lack(self) -> None:
-        """Raise MachineError if a wanted PDF wasn't made."""
-        if self.lack:
-            raise self.lack
 
 
 def document_of(report: Report[Stage]) -> Document:
@@ -70,14 +62,10 @@ def _write(
         check_word(docx, document.masked)
         contents[docx] = to_docx(document)
     pieces, outdated = parts.update(document) if formats.parts else ({}, [])
-    lack = None
     if formats.pdf and pdf not in kept:
         from prereg.report.writers.pdf import to_pdf
 
-        try:
-            contents[pdf] = to_pdf(document, carried)
-        except MachineError as error:
-            lack = error
+        contents[pdf] = to_pdf(document, carried)
     write_files({**contents, **pieces, **others})
     for path in outdated:
         with suppress(OSError):
@@ -93,7 +81,7 @@ def _write(
         for name, x in earlier.items()
         if page in written and x not in written and os.path.exists(x)
     }
-    return Published(written, [x for x in kept if x == page or formats.pdf], stale, lack)
+    return Published(written, [x for x in kept if x == page or formats.pdf], stale)
 
 
 def publish_audit(document: Document, page: Path, formats: Formats) -> Published:

@@ -54,4 +54,4 @@ def freeze(
     """Return the Stage 1 results, having written the lock, and the report to `out` or report/."""
     return write_frozen(
         study, Output(out, Formats(pdf, docx, parts), masked), Simulation(runs, seed, target)
-    ).results()
+    ).report.results

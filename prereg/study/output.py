@@ -28,11 +28,6 @@ class Written(NamedTuple, Generic[Stage]):
     report: Report[Stage]
     published: Published
 
-    def results(self) -> Stage:
-        """Return the results. Raise MachineError if a PDF was wanted and couldn't be made."""
-        self.published.raise_lack()
-        return self.report.results
-
 
 def write_report(
     report: Report[Stage], study: Location, output: Output, lock: Mapping[Path, str] | None = None

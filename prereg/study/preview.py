@@ -48,4 +48,4 @@ def preview(
         return stage1_report(load_study(study, masked), simulation).results
     return write_preview(
         study, Output(out, Formats(pdf, docx, parts), masked), simulation
-    ).results()
+    ).report.results

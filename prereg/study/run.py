@@ -63,7 +63,7 @@ def run(
     """
     if out is None:
         return _stage2_report(study, observed, masked).results
-    return write_run(study, observed, Output(out, Formats(pdf, docx, parts), masked)).results()
+    return write_run(study, observed, Output(out, Formats(pdf, docx, parts), masked)).report.results
 
 
 def unresolved(report: Report[Results]) -> list[Problem]:

@@ -173,7 +173,7 @@ def test_an_interruption_leaves_earlier_files_whole(stroop, cli, monkeypatch, co
     assert snapshot(stroop) == before
 
 
-def test_masking_leaves_out_the_authors(stroop, weasyprint):
+def test_masking_leaves_out_the_authors(stroop):
     from pypdf import PdfReader
 
     edit(

@@ -77,7 +77,7 @@ def test_the_lodged_fingerprint(made, cli):
     assert cli("verify", report, "--fingerprint", "abc").code == 2
 
 
-def test_a_pdf_says_just_what_was_checked(made, tmp_path, weasyprint):
+def test_a_pdf_says_just_what_was_checked(made, tmp_path):
     from pypdf import PdfReader, PdfWriter
 
     prereg.run(made, out=tmp_path, pdf=True)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from prereg.base.errors import listing
+from prereg.base.errors import listing, quoted
 from prereg.base.files import TOTAL
-from prereg.plan.plan import Sampling
+from prereg.plan.plan import Plan, Sampling
 from prereg.report.compose import chances, findings, frame
 from prereg.report.compose.audit import audit_outcome, tally
 from prereg.report.compose.context import Report
+from prereg.report.compose.names import Names
 from prereg.report.compose.pointers import Pointer
 from prereg.report.compose.sampling import sampling_outcome
 from prereg.report.compose.stage1 import unstated_cells
@@ -87,7 +88,7 @@ def stage1(report: Report[Protocol]) -> Brief:
     yield from heading(results)
     yield from _notices([*results.warnings, *(results.design.warnings if results.design else ())])
     if results.registration is Registration.UNREGISTERED and (
-        gaps := unstated_cells(report.plan, str)
+        gaps := unstated_cells(report.plan, quoted)
     ):
         yield gaps
 
@@ -112,10 +113,11 @@ def stage2(report: Report[Results]) -> Brief:
     yield from _notices(results.warnings)
 
 
-def simulation(design: Design, sampling: Sampling | None) -> Brief:
+def simulation(design: Design, plan: Plan) -> Brief:
     """Yield a table for each scenario, and what its columns mean."""
     for name, scenario in design.scenarios.items():
-        yield say("Scenario {}. {}", name, chances.final_size(design, scenario.n, _ROOT))
+        called = Names(plan).scenario(name) if plan.scenarios[name].label else name
+        yield say("Scenario {}. {}", called, chances.final_size(design, scenario.n, _ROOT))
         rows = [
             [key, *chances.chance_cells(design, own, _ROOT)] for key, own in scenario.tests.items()
         ]
@@ -123,7 +125,7 @@ def simulation(design: Design, sampling: Sampling | None) -> Brief:
         for key, shares in scenario.mediations.items():
             yield Aligned([[say("{}: {}", key, chances.mediation_shares(shares, _ROOT))]])
         yield ""
-    yield from chances.chance_notes(design, sampling)
+    yield from chances.chance_notes(design, plan.sampling)
     if design.searched_to == design.looks[-1]:
         yield "To search beyond the planned sizes, add --target 0.8."
     yield from _notices(design.warnings)

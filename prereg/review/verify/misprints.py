@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from prereg.base.errors import quoted
-from prereg.base.numerals import Printed, read_printed
+from prereg.base.numerals import read_printed
 from prereg.report.words import STATES, harmless
 from prereg.results.plain import JsonObject
 from prereg.review.verify.compare import as_number, shown
@@ -41,14 +41,6 @@ def _follow(results: JsonObject, pointer: str) -> _Found:
     return found
 
 
-def _holds(printed: Printed, figure: float) -> bool:
-    """Return whether a figure could be so printed, even at the edge of floating point."""
-    if not 300 < abs(printed.power) < 400:
-        return printed.holds(figure)
-    half = printed.power // 2
-    return printed._replace(power=printed.power - half).holds(figure / 10.0**half)
-
-
 def _is_fair(text: str, found: _Found, rounds_inward: bool) -> bool:
     """Return whether text is a fair printing of a value. Every release's pages must pass."""
     value, key = found.value, found.key
@@ -68,7 +60,7 @@ def _is_fair(text: str, found: _Found, rounds_inward: bool) -> bool:
     if value is None:
         return printed.high == math.inf
     figure = as_number(value)
-    return figure is not None and _holds(printed, figure)
+    return figure is not None and printed.holds(figure)
 
 
 def _must_show(results: JsonObject) -> Iterator[str]:
