@@ -364,7 +364,7 @@ def test_unstated_cells_are_pointed_out_only_before_freezing(tmp_path, cli):
     tests = entry("c", "b", more="role: check") + entry("t", "a", more="question: Why")
     study, pointed = write_study(tmp_path, plan_text(tests=tests)), "Before freezing, add"
     wanted = pointed + " sampling to the plan; question to {}; and theory_at_risk to {}."
-    says(flat(cli("preview", study).out), wanted.format("c", "t"))
+    says(flat(cli("preview", study).out), wanted.format('"c"', '"t"'))
     says(visible(study / "report" / "stage1.html"), wanted.format("Hypothesis 1", "Hypothesis 2"))
     says(flat(cli("freeze", study).out), "Frozen", never=[pointed])
     says(visible(study / "report" / "stage1.html"), "Not stated.", never=[pointed])
