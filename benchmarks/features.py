@@ -49,7 +49,7 @@ def jobs(folder, k, rng):
             ["design", design, "--runs", runs],
             lambda: prereg.design(design, runs=runs),
         ),
-        "raw data, 200,000 trials": (["run", raw], lambda: prereg.run(raw, out=out)),
+        "raw data, 200,000 trials": (["run", raw], lambda: prereg.run(raw, out=raw / "api")),
     }
 
 
