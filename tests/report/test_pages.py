@@ -155,3 +155,18 @@ def test_the_pdf_is_tagged_and_spells_out_a_character_with_no_font(tmp_path):
     elements = list(structure(pdf.root_object["/StructTreeRoot"]))
     assert {x.get("/S") for x in elements} >= {"/H1", "/H2", "/P", "/Table", "/TH", "/Figure"}
     assert all(x["/Alt"] for x in elements if x.get("/S") == "/Figure")
+
+
+def test_a_cell_taller_than_a_page_loses_no_word_in_the_pdf(tmp_path):
+    words = [f"w{index}x" for index in range(700)]
+    plan = plan_text(f"a: {{}}\nb: {{value: 1, source: {' '.join(words)}}}")
+    prereg.preview(write_study(tmp_path, plan), out=tmp_path, pdf=True)
+    on_the_page = []
+
+    def keep(text, outer, inner, *_):
+        if 0 < outer[5] + inner[5] * outer[3] < 842:
+            on_the_page.append(text)
+
+    for page in PdfReader(tmp_path / "stage1.pdf").pages:
+        page.extract_text(visitor_text=keep)
+    assert re.findall(r"w\d+x", " ".join(on_the_page)) == words

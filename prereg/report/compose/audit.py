@@ -71,11 +71,10 @@ def _explanation(claim: Claim, audit: Audit) -> Text:
         )
     if _is_too_coarse(audit):
         sentences.append("The inputs have too few digits to rule it out.")
-    sentences.append(
-        f"It would follow if {words.SLIPS[audit.slip]}."
-        if audit.slip
-        else "No usual slip explains it."
-    )
+    if audit.slip:
+        sentences.append(f"It would follow if {words.SLIPS[audit.slip]}.")
+    else:
+        sentences.append("No usual slip explains it.")
     return joined(sentences)
 
 

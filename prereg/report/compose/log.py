@@ -96,6 +96,12 @@ def _words_of_quantity(field: str) -> str:
     return _described(field, _OF_A_QUANTITY) or field
 
 
+def _figure(value: float | None) -> str:
+    if value is None or not math.isfinite(value):
+        return "no finite value"
+    return numbers.size(value, DIGITS)
+
+
 class _Log:
     """Composes the log of one report."""
 
@@ -108,9 +114,7 @@ class _Log:
         if isinstance(value, str):
             states = words.STATES["verdict"] | words.STATES["conclusion"]
             return states.get(value, value)
-        if value is None or not math.isfinite(value):
-            return at.cite("value", "no finite value")
-        return at.cite("value", numbers.size(value, DIGITS))
+        return at.cite("value", _figure(value))
 
     def line(self, entry: _Entry) -> LogLine:
         step, value = entry.step, self._value(entry)
@@ -132,22 +136,12 @@ class _Log:
         for used in dict.fromkeys(x for entry in chain for x in entry.step.inputs if x not in own):
             step = self._by_id[used]
             key, _, field = step.gives.partition(".")
-            if (
-                key in names.plan.quantities
-                and isinstance(step.value, float)
-                and not _words_of_test(field)
-            ):
-                name = (
-                    say("the {} of {}", _words_of_quantity(field), names.quantity(key))
-                    if field
-                    else names.quantity(key)
-                )
-                value = (
-                    numbers.size(step.value, DIGITS)
-                    if math.isfinite(step.value)
-                    else "no finite value"
-                )
-                figures.append([name, ", ", Link(value, f"#{used}")])
+            of_a_quantity = key in names.plan.quantities and not _words_of_test(field)
+            if of_a_quantity and isinstance(step.value, float):
+                name = names.quantity(key)
+                if field:
+                    name = say("the {} of {}", _words_of_quantity(field), name)
+                figures.append([name, ", ", Link(_figure(step.value), f"#{used}")])
         if figures:
             yield Paragraph(
                 say("From the observations and the plan: {}.", joined(figures, "; ")), Kind.NOTE

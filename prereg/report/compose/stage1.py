@@ -197,11 +197,9 @@ def stage1_document(report: Report[Protocol]) -> Document:
     ):
         opening.append(Box([gaps], warns=True))
     sections = list(frame.front_sections(context))
-    rule = (
-        sampling_rule(names, plan.sampling)
-        if plan.sampling
-        else "The plan states no sampling rule."
-    )
+    rule: Text = "The plan states no sampling rule."
+    if plan.sampling:
+        rule = sampling_rule(names, plan.sampling)
     sections += [
         Section("Sampling plan", "sampling", [Passage("sampling", [rule])]),
         _measures(context),

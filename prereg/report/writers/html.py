@@ -95,11 +95,9 @@ class Page:
                 # The keyboard passes over these. Each test has one link to its derivation.
                 if anchor:
                     return f'<a href="#{escape(anchor)}" tabindex="-1" {tagged}</a>'
-                return (
-                    f'<span dir="auto" {tagged}</span>'
-                    if direction(text) == "rtl"
-                    else f"<span {tagged}</span>"
-                )
+                if direction(text) == "rtl":
+                    return f'<span dir="auto" {tagged}</span>'
+                return f"<span {tagged}</span>"
         return escape(inline.text)
 
     def text(self, text: Text) -> str:
