@@ -172,6 +172,14 @@ def test_a_verdict_that_rests_on_rounding(tmp_path, estimate, half):
         assert ("unrounded figures could give" in warned(found)) == (least < threshold < most)
 
 
+def test_rounding_never_takes_a_difference_across_zero(tmp_path):
+    """The means could be out by 0.55 between them, but at z = 6 any positive difference is H1's."""
+    observed = "a: {estimate: 5.3}\nb: {estimate: 5}\nd: {z: 6.00}"
+    found = run(tmp_path, observed, "a: {}\nb: {}\nd: {is: a - b}", effect="d")
+    assert found.tests["t"].verdict == "h1"
+    assert "unrounded figures could give" not in warned(found)
+
+
 def test_the_log_says_what_was_compared(tmp_path):
     tests = entry("t", "a", predict="negative", more="likelihood: t, also: [jzs], h0: {sd: 1}")
     tests += entry("u", "a", predict="either", more="also: [jzs]")

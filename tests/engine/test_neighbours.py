@@ -1,6 +1,8 @@
 """What one test's state means for its other models, for other tests and for sampling."""
 
+import numpy as np
 import pytest
+from scipy import integrate, stats
 
 import prereg
 from tests.reader import half_normal_bf
@@ -143,3 +145,16 @@ def test_a_rule_that_applies_but_never_works(tmp_path, when, warns):
     assert [("in any scenario" in x.message, x.remedy) for x in problems] == [
         (True, "It needs that b is negative. Check the signs.")
     ] * warns
+
+
+def test_jzs_needs_only_two_people(tmp_path):
+    """Rouder et al. (2009), equation 1, at t = 3, N = 2 and a scale of 1."""
+
+    def marginal(g):
+        spread = 1 + 2 * g
+        return spread**-0.5 / (1 + 9 / spread) * stats.invgamma.pdf(g, 0.5, scale=0.5)
+
+    keys = {"also": "[{distribution: jzs, scale: 1}]", "predict": "either"}
+    found = run(tmp_path, "a: {estimate: 3, se: 1, df: 1, n: 2}", "a: {}", **keys)
+    wanted = integrate.quad(marginal, 0, np.inf)[0] * (1 + 9)
+    assert found.tests["t"].also[0].bf == pytest.approx(wanted)

@@ -248,3 +248,11 @@ def test_what_a_rule_needs_of_the_data(tmp_path):
     tests = "".join(entry(f"t{i}", "a", h1) for i, h1 in enumerate(needs))
     page = stage1(tmp_path, "a: {}\nb: {}\nc: {}", tests)
     assert [x.split(". ")[0] for x in page.split("can be used only if ")[1:]] == [*needs.values()]
+
+
+def test_a_circle_is_reported_at_the_quantity_that_it_names(tmp_path):
+    plan = plan_text("a: {}\nb: {is: c + 1}\nc: {is: d + 1}\nd: {is: b + 1}")
+    found = prereg.check(write_study(tmp_path, plan)).problems
+    (circle,) = [x for x in found if "depends on itself" in x.message]
+    name = plan.split("\n")[circle.place.line - 1].split(":")[0].strip()
+    assert circle.message.startswith(f'"{name}" depends on itself')

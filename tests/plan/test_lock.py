@@ -238,3 +238,11 @@ def test_why_a_frozen_analysis_is_missing_holds_no_path(tmp_path):
     found = prereg.run(tmp_path, observed, out=tmp_path)
     assert found.registered.tests["t"].verdict == "not-run"
     assert "zebedee" not in (tmp_path / "stage2.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("escape", ["\\u007f", "\\u0085", "\\u2028", "\\ufeff"])
+def test_a_lock_keeps_a_character_that_yaml_must_escape(tmp_path, escape):
+    hypothesis = f'"One{escape}two."'
+    prereg.freeze(write_study(tmp_path, plan_text("a: {}", hypothesis=hypothesis)))
+    lock = yaml.safe_load((tmp_path / "plan.lock").read_text("utf-8"))
+    assert lock["plan"]["tests"]["t"]["hypothesis"] == json.loads(hypothesis)

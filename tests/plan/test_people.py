@@ -74,3 +74,25 @@ def test_a_column_must_hold_numbers_only_if_a_step_needs_them(tmp_path, cli, for
     tables = "d: {participant: id, order: [at]}"
     study = raw_study(tmp_path, {}, tables, f"a: {{from: d, mean: '{formula}'}}")
     says(flat(cli("check", study).out), f" x {kind}", "at numbers or dates")
+
+
+@pytest.mark.parametrize(("where", "groups"), [("", 2), (", where: age > 30", 1)])
+def test_only_a_mean_of_the_whole_table_has_the_people_of_both_levels(tmp_path, where, groups):
+    quantities = f"a: {{from: p, mean: y{where}}}\n"
+    quantities += "d: {from: p, mean: x, between: {g: {u: 1, v: -1}}}"
+    rest = """
+    tables: {p: {participant: id}}
+    sampling: {n: 40}
+    design: {groups: {g: {sd: {a: 10}}, h: {sd: {d: 10}}}, scenarios: {s: {a: 2, d: 2}}}
+    """
+    plan = plan_text(quantities, entry("t", "a") + entry("u", "d"), rest)
+    tests = prereg.design(write_study(tmp_path, plan), runs=1).scenarios["s"].tests
+    n = np.arange(4, 500)
+    assert tests["t"]["quick_n"] == n[np.argmax(half_normal_bf(2, 10 / (groups * n) ** 0.5, 5) > 3)]
+
+
+def test_a_models_coded_predictors_and_groups_may_be_text(tmp_path, cli):
+    model = "{from: d, formula: y ~ x + z + (1 | id) + (1 | item), coding: {x: {u: 0, v: 1}}}"
+    quantity = "a: {model: m, coefficient: x}"
+    study = raw_study(tmp_path, {}, quantities=quantity, rest=f"models: {{m: {model}}}")
+    says(flat(cli("check", study).out), " x text or numbers", " item text or numbers", " z numbers")

@@ -1,4 +1,5 @@
 import pytest
+from scipy import special, stats
 
 from tests.support import build, entry, refusal, run
 
@@ -132,3 +133,11 @@ def test_for_each_crosses_its_lists():
 )
 def test_bad_quantities(quantity, words):
     assert words in refusal(build, f"a: {{}}\nb: {{}}\n{quantity}")
+
+
+@pytest.mark.parametrize("size", ["expected: 2", "maximum: 14"])
+def test_a_two_sided_cauchy_is_sized_as_a_half_cauchy_is(tmp_path, size):
+    """The scale is the expected effect, or a seventh of the maximum (Dienes 2019, Box 1)."""
+    h1 = f"{{distribution: cauchy, {size}}}"
+    found = run(tmp_path, "a: {estimate: 3, se: 1}", "a: {}", h1=h1, predict="either")
+    assert found.tests["t"].bf == pytest.approx(special.voigt_profile(3, 1, 2) / stats.norm.pdf(3))

@@ -140,6 +140,7 @@ def test_an_estimate_on_the_other_side(claims, estimate, h1, opposite, note, var
     ("row", "words"),
     [
         (',,,"HN(0, 1)",,', "estimate is empty"),
+        ('1,,,"HN(0, 1)",,', "se is empty"),
         ('1,1,many,"HN(0, 1)",,', ":2:3: df must be a number"),
         ('1,1,,"HN(0, 1)",0,', ":2:5: threshold"),
         ('1,1,,"HN(0, 1)",,lots', ':2:6: "lots" isn\'t a figure'),
@@ -149,3 +150,14 @@ def test_bad_cells(cli, tmp_path, row, words):
     (tmp_path / "t.csv").write_text(f"estimate,se,df,h1,threshold,reported_bf\n{row}\n")
     code, _, err = cli("bf", "--table", tmp_path / "t.csv")
     assert (code, words in err) == (1, True), err
+
+
+def test_a_uniforms_limits_one_digit_apart_may_still_be_rounded(claims):
+    (claim,) = claims(("2.0000", "1.0000", "", "U[1, 2]", f"{uniform_bf(2, 1.3, 2.3):.3f}"))
+    assert claim["audit"]["follows"]
+
+
+def test_a_table_needs_no_h1_column_if_an_option_gives_it(cli, tmp_path):
+    (table := tmp_path / "t.csv").write_text("estimate,se\n2,1\n")
+    (claim,) = json.loads(cli("bf", "--table", table, "--h1", "HN(0, 2)", "--json").out)
+    assert claim["bf"] == pytest.approx(half_normal_bf(2, 1, 2))

@@ -233,3 +233,16 @@ def test_figures_at_the_edge_of_floating_point_verify(tmp_path, estimate):
     plan = plan_text("a: {}", h1="{sd: 10}")
     prereg.run(write_study(tmp_path, plan, f"a: {{estimate: {estimate}, se: 1}}"), out=tmp_path)
     assert prereg.verify(tmp_path / "stage2.html").failed == []
+
+
+@pytest.mark.parametrize(("c", "excused"), [("combine: [a, b]", True), ("is: a", False)])
+def test_the_first_releases_shares_are_excused_if_estimates_are_combined(tmp_path, c, excused):
+    rest = """
+    sampling: {n: 30}
+    design: {groups: {g: {sd: {a: 10}}, h: {sd: {b: 10}}}, scenarios: {s: {a: 4, b: 4}}}
+    """
+    write_study(tmp_path, plan_text(f"a: {{}}\nb: {{}}\nc: {{{c}}}", rest=rest, effect="c"))
+    prereg.preview(tmp_path, out=tmp_path, runs=500)
+    changes = {"design/scenarios/s/tests/t/h1": lambda _: 0.0, "software/prereg": lambda _: "0.1.0"}
+    found = altered(tmp_path / "stage1.html", tmp_path, changes, "?")
+    assert ("dealt people among groups" in " ".join(found.not_checked)) == excused

@@ -167,3 +167,33 @@ def test_a_sum_that_takes_in_a_contrast(tmp_path):
     n = np.arange(4, 500)
     wanted = n[np.argmax(half_normal_bf(6, (700 / n) ** 0.5, 5) > 3)]
     assert prereg.design(folder, runs=1).scenarios["s"].tests["t"]["quick_n"] == wanted
+
+
+def test_other_models_count_as_work_if_stopping_waits_for_them(tmp_path):
+    sampling = "minimum: 2, maximum: 252, until: robust"
+    folder = study(tmp_path, sampling, "s: {a: 99}", also="[{sd: 2}]")
+    with pytest.raises(prereg.InputError, match="more than 500,000,000"):
+        prereg.design(folder, runs=1_000_000)
+
+
+def test_default_bayes_factors_are_counted_too(tmp_path):
+    """Every study stops at its first look, with two Bayes factors."""
+    sampling = "minimum: 20, maximum: 30, until: robust"
+    folder = study(tmp_path, sampling, "s: {a: 30}", "a: {}", also="[jzs]")
+    assert prereg.design(folder, runs=50).bayes_factors == 2 * 50
+
+
+def test_a_level_and_its_contrast_are_drawn_from_the_same_people(tmp_path):
+    """Each is above its true value half the time. At r = sqrt(1/2), both are in 3/8 of studies."""
+    quantities = """
+    a: {from: p, mean: x, where: g == "u"}
+    d: {from: p, mean: x, between: {g: {u: 1, v: -1}}}
+    """
+    a, d = (root(lambda x, se=se: half_normal_bf(x, se, 5), 3, 0, 9) for se in (1, 2**0.5))
+    tests = entry("c", "a", more="role: check") + entry("t", "d", more="requires: {c: h1}")
+    groups = "g: {sd: {a: 20}}, h: {sd: {d: 20}}"
+    folder = study(tmp_path, "n: 400", f"s: {{a: {a}, d: {d}}}", quantities, groups, tests=tests)
+    with (folder / "plan.yaml").open("a") as plan:
+        plan.write("\ntables: {p: {participant: id}}")
+    shares = prereg.design(folder, runs=2000).scenarios["s"].tests["t"]
+    assert shares["h1"] == pytest.approx(3 / 8, abs=0.04)

@@ -1,5 +1,7 @@
 """Dates fall in their true order, and tables of odd shapes are read as they were meant."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -100,3 +102,22 @@ def test_one_row_that_lacks_the_usual_trailing_comma(tmp_path):
     rows = "".join(f"{i},{i}.5,{i % 3},\n" for i in range(1, 20))
     found = prereg.run(raw_study(tmp_path, {"data/a.csv": f"id,y,x\n{rows}20,20.5,1\n"}))
     assert (found.quantities["a"].estimate, found.quantities["a"].n) == pytest.approx((11, 20))
+
+
+def test_headers_that_agree_only_in_their_first_line(tmp_path):
+    files = {
+        "data/a.csv": '"id","a long\nheading",y,x\n1,u,1,50\n2,u,2,60\n',
+        "data/b.csv": '"id","a long\nheading",x,y\n3,u,70,6\n',
+    }
+    assert prereg.run(raw_study(tmp_path, files)).quantities["a"].estimate == 3
+
+
+def test_one_long_row_does_not_make_row_names_of_quoted_ids(tmp_path):
+    study = raw_study(tmp_path, {"data/a.csv": 'id,y\n"p1",5\n"p2",6,5\n"p3",8\n"p4",9\n'})
+    assert re.search(r"a\.csv:3\b.*more cells", refusal(prereg.run, study))
+
+
+def test_a_table_of_summaries_with_no_rows(tmp_path):
+    write_study(tmp_path, plan_text("a: {}"))
+    (tmp_path / "observed.csv").write_text("name,estimate,se\n")
+    assert "observed.csv:1:1: the table must have between 1 and" in refusal(prereg.run, tmp_path)

@@ -91,3 +91,9 @@ def test_a_studys_own_files_are_not_passed_over(tmp_path):
     first, second = (prereg.run(study, out=study / "report").to_json() for _ in range(2))
     assert first == second
     assert "passed over" not in first
+
+
+def test_a_file_of_another_name_and_width_with_most_of_the_columns(tmp_path):
+    files = {"data/a.csv": "id,y,x\n1,1,0\n2,3,1\n", "data/late.csv": "id,y,ex,note\n3,6,1,ok\n"}
+    study = raw_study(tmp_path, files, quantities="a: {from: d, mean: y - x}")
+    assert 'no header row has "x"' in str(questions(study)[0])

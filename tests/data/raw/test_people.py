@@ -218,3 +218,17 @@ def test_notes_under_the_table_are_nobody(tmp_path, end):
     data = prereg.run(raw_study(tmp_path, {"data/a.csv": text})).data
     assert data["flows"]["d"][0]["people"] == 40
     assert data["files"]["d"]["skipped"] == {"notes under the table": 2}
+
+
+def test_a_second_row_is_no_summary_of_the_first_in_any_file(tmp_path):
+    files = {f"data/p{i}.csv": people(["weak", "average"], [i, i + 4], "cue,y") for i in range(5)}
+    table = "d: {participant: file_name, steps: [{summarise: {y: 'mean(y)'}, by: file_name}]}"
+    assert estimate(prereg.run(raw_study(tmp_path, files, table))) == (5, 4)
+
+
+def test_a_blank_id_stays_blank_when_each_file_has_its_own_people(tmp_path):
+    files = {"data/a.csv": "id,y\n1,1\n,50\n2,2\n", "data/b.csv": "id,y\n1,4\n2,9\n"}
+    steps = "[{define: {own: 'mean(y, by=id)'}}, {drop: missing(id)}]"
+    table = f"d: {{participant: id, ids: different, steps: {steps}}}"
+    study = raw_study(tmp_path, files, table, "a: {from: d, mean: own}")
+    assert estimate(prereg.run(study)) == (4, 4)

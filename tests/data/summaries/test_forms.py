@@ -147,3 +147,11 @@ def test_the_blank_form_runs_once_filled_in(stroop):
 def test_a_rule_may_need_more_than_an_estimate(tmp_path):
     assert build(h1="{sd: b.sd}").tests["t"].rules[0].needs == ("b.sd is positive",)
     assert 'the sd of "b"' in refusal(run, tmp_path, "a: {mean: 1, se: 1}\nb: 4", h1="{sd: b.sd}")
+
+
+@pytest.mark.parametrize(
+    ("quantity", "words"),
+    [("a: {}", '"sd" with "n"'), (FISHER, 'Give "r" and "n"'), (ODDS, 'Give "counts"')],
+)
+def test_the_ways_to_give_a_missing_se_suit_the_measure(tmp_path, quantity, words):
+    assert words in refusal(run, tmp_path, "a: {estimate: 0.5}", quantity)
