@@ -6,7 +6,8 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 from prereg.report.figures.plot import Plot
-from prereg.report.inline import Source, Text
+from prereg.report.inline import Source, Text, italic
+from prereg.report.words import MASKED
 
 
 class Kind(Enum):
@@ -58,6 +59,11 @@ class Field:
 
     term: str
     paragraphs: Sequence[Text]
+
+    def run_in(self) -> list[Text]:
+        """Return the paragraphs with the term at the start of the first."""
+        first, *others = self.paragraphs
+        return [[italic(f"{self.term}:"), " ", first], *others]
 
 
 @dataclass(frozen=True)
@@ -187,6 +193,11 @@ class Document:
     sections: Sequence[Section]
     authors: Sequence[str] = ()
     masked: bool = False
+
+    @property
+    def byline(self) -> str:
+        """The authors, or that they are withheld. It is empty if the plan names none."""
+        return MASKED if self.masked else ", ".join(self.authors)
 
     def walk(self) -> Iterator[Block]:
         """Yield every block, in order."""

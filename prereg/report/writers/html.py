@@ -4,9 +4,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from html import escape
-from importlib.resources import files
 
 from prereg.report.blocks import (
     Block,
@@ -24,7 +22,6 @@ from prereg.report.blocks import (
     Slider,
     Table,
 )
-from prereg.report.figures.plot import Plot
 from prereg.report.inline import (
     Cited,
     Inline,
@@ -37,7 +34,8 @@ from prereg.report.inline import (
     inlines,
     plain,
 )
-from prereg.report.words import MASKED, direction, harmless
+from prereg.report.words import direction, harmless
+from prereg.report.writers.assets import asset
 
 _TAGS = {
     Style.ITALIC: ("<i>", "</i>"),
@@ -55,12 +53,6 @@ _CLASSES = {
     Kind.REFERENCE: ' class="reference"',
     Kind.SIGNPOST: ' class="note"',
 }
-
-
-@cache
-def asset(name: str) -> str:
-    """Return the text of a style sheet or a script."""
-    return (files("prereg.templates") / name).read_text(encoding="utf-8")
 
 
 class Page:
@@ -112,10 +104,6 @@ class Page:
         """Return the button that copies the element before it."""
         return f'<button class="copy" type="button" hidden>Copy {what}</button>'
 
-    def picture(self, plot: Plot) -> str:
-        """Return the HTML of a figure's drawing."""
-        return plot.svg
-
     def cell(self, paragraphs: Sequence[Text], attributes: str, heading: str) -> str:
         """Return one cell. On a phone, it stands under its column's heading."""
         return (
@@ -142,7 +130,7 @@ class Page:
     def figures(self, block: Figures) -> str:
         """Return one or two figures, side by side."""
         figures = (
-            f"<figure>{self.picture(x.plot)}<figcaption><b>Figure {x.number}.</b> "
+            f"<figure>{x.plot.svg}<figcaption><b>Figure {x.number}.</b> "
             f"{self.text(x.caption)}</figcaption></figure>"
             for x in block.figures
         )
@@ -241,8 +229,8 @@ class Page:
             f'<p class="kicker">{escape(document.kicker)}</p>',
         ]
         lines.append(f'<h1 dir="{direction(title)}">{self.text(document.title)}</h1>')
-        if authors := MASKED if document.masked else ", ".join(document.authors):
-            lines.append(f'<p dir="auto">{escape(authors)}</p>')
+        if document.byline:
+            lines.append(f'<p dir="auto">{escape(document.byline)}</p>')
         lines += [self.block(block, 2) for block in document.opening]
         lines += [self.contents(), *(self.block(section, 2) for section in document.sections)]
         return harmless("\n".join([*lines, "</main>", *foot, "</body>", "</html>"]))
@@ -262,7 +250,7 @@ def to_html(document: Document, carried: Mapping[str, str]) -> str:
     head = [
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
-        f"<style>\n{asset('report.css')}{asset('screen.css')}</style>",
+        f"<style>\n{asset('report.css')}</style>",
     ]
     foot = [*(_carried(*each) for each in carried.items()), f"<script>{script}</script>"]
     return Page(document).whole(head, foot)

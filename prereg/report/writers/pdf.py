@@ -31,13 +31,12 @@ from prereg.report.inline import (
     Text,
     bold,
     inlines,
-    italic,
     plain,
     small,
 )
-from prereg.report.words import MASKED, harmless, has_right_to_left
+from prereg.report.words import harmless, has_right_to_left
+from prereg.report.writers.assets import asset
 from prereg.report.writers.glyphs import Spellings
-from prereg.report.writers.html import asset
 
 _Node = dict[str, object]
 _Pieces = list[str | _Node]
@@ -139,8 +138,8 @@ class _Data:
                 }
             case Passage(_, paragraphs):
                 yield from self.blocks(map(Paragraph, paragraphs))
-            case Field(term, [first, *others]):
-                yield from self.blocks(map(Paragraph, [[italic(f"{term}:"), " ", first], *others]))
+            case Field():
+                yield from self.blocks(map(Paragraph, block.run_in()))
             case Box(paragraphs, warns):
                 yield {"kind": "box", "texts": self._texts(paragraphs), "warns": warns}
             case Items(items, numbered):
@@ -162,14 +161,13 @@ class _Data:
 
 def _compiled(document: Document, attachments: Mapping[str, str], spellings: Spellings) -> bytes:
     data = _Data(document, spellings)
-    byline = Paragraph(Own(MASKED if document.masked else ", ".join(document.authors)))
-    opening = [byline, *document.opening] if plain(byline.text) else document.opening
+    byline = [Paragraph(Own(document.byline))] if document.byline else []
     report = {
         "name": harmless(plain(document.title)),
         "authors": [harmless(author) for author in document.authors],
         "kicker": document.kicker,
         "title": data.words(document.title),
-        "blocks": data.blocks([*opening, *document.sections]),
+        "blocks": data.blocks([*byline, *document.opening, *document.sections]),
         "attachments": dict(attachments),
     }
     inputs = {"report": json.dumps(report)}

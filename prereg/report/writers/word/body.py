@@ -18,8 +18,8 @@ from prereg.report.blocks import (
     Section,
     Table,
 )
-from prereg.report.inline import Style, Styled, Text, bold, inlines, italic
-from prereg.report.words import MASKED, direction, harmless
+from prereg.report.inline import Style, Styled, Text, bold, inlines
+from prereg.report.words import direction, harmless
 from prereg.report.writers.png import INCHES
 
 # In twentieths of a point: A4, and its margins.
@@ -193,8 +193,8 @@ class Body:
                 self.lists += 1
                 own = f'<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{self.lists + 1}"/></w:numPr>'
                 return _paragraphs("ListNumber", items, own)
-            case Field(term, [first, *others]):
-                return _paragraphs("BodyText", [[italic(f"{term}:"), " ", first], *others])
+            case Field():
+                return _paragraphs("BodyText", block.run_in())
             case Table():
                 return self._table(block)
             case Figures(figures):
@@ -205,8 +205,7 @@ class Body:
 
     def of(self, document: Document) -> str:
         """Return the XML inside a document's body."""
-        authors = MASKED if document.masked else ", ".join(document.authors)
         parts = [_paragraphs("Title", [document.title]), _paragraphs("Subtitle", [document.kicker])]
-        parts += [_paragraphs("BodyText", [authors]), _paragraphs("Note", [_FOR_EDITING])]
+        parts += [_paragraphs("BodyText", [document.byline]), _paragraphs("Note", [_FOR_EDITING])]
         parts += [self._block(block, 1) for block in (*document.opening, *document.sections)]
         return "".join([*parts, _page_layout(landscape=False)])

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from prereg.report.blocks import Document
 from prereg.report.inline import plain
-from prereg.report.writers.html import asset
+from prereg.report.writers.assets import asset
 from prereg.report.writers.png import to_png
 from prereg.report.writers.word.body import Body, xml_text
 
