@@ -83,6 +83,9 @@ def read_report(path: Path) -> Contents:
     """Return what an HTML or PDF report carries, or raise InputError if it isn't one."""
     if os.path.isdir(path):
         raise refuse(Place(str(path)), "this is a folder.", "Name a report, such as stage2.html.")
+    if path.suffix.lower() == ".docx":
+        message = "a Word file is for editing, and carries nothing to verify."
+        raise refuse(Place(str(path)), message, "Ask for the HTML or PDF report: it is the record.")
     data = read_bytes(path, limits.REPORT_BYTES)
     page = None if data.startswith(b"%PDF") else decode_text(data, str(path))
     try:

@@ -19,9 +19,9 @@ from prereg.study.stage2 import stage2
 def _stage2_report(study: Location, observed: Observed, masked: bool) -> Report[Results]:
     loaded = load_study(study, masked)
     observations = read_observed(loaded.plan, plan_path(study).parent, observed)
-    results, summaries, notes = stage2(loaded, observations)
+    results, summaries, notes, frozen = stage2(loaded, observations)
     files = loaded.files | {OBSERVED: summaries}
-    return Report(loaded.plan, results, files, masked, loaded.registered_plan(), notes)
+    return Report(loaded.plan, results, files, masked, frozen, notes)
 
 
 @contextmanager

@@ -22,11 +22,15 @@ from prereg.study.measuring import raw_data
 
 
 class Stage2(NamedTuple):
-    """The results, the summaries from which they can be computed again, and notes for the user."""
+    """The results, the summaries from which they can be computed again, and notes for the user.
+
+    `frozen` is the plan as it was frozen, if it has been amended since.
+    """
 
     results: Results
     summaries: str
     notes: list[Problem]
+    frozen: Plan | None
 
 
 def _redefined(frozen: Plan, plan: Plan) -> set[str]:
@@ -140,4 +144,4 @@ def stage2(study: Study, observations: Observations) -> Stage2:
         data_carried=raw.carried,
         derivations=entries,
     )
-    return Stage2(results, summaries, notes)
+    return Stage2(results, summaries, notes, frozen)

@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from prereg.base.errors import ArgumentError, InputError, Level, Place, quoted, refuse
+from prereg.base.errors import ArgumentError, InputError, Level, quoted, refuse
 from prereg.base.files import LOCK, OBSERVED, PLAN, RESULTS, Location, refuse_existing, write_files
 from prereg.base.software import build_digest
 from prereg.data.summaries.finding import Observed, read_observed
@@ -251,11 +251,6 @@ def verify(
     which is written if it could be recomputed.
     """
     lodged = None if fingerprint is None else _lodged(fingerprint)
-    if Path(report).suffix.lower() == ".docx":
-        message = "a Word file is for editing, and carries nothing to verify."
-        raise refuse(
-            Place(str(report)), message, "Ask for the HTML or PDF report: it is the record."
-        )
     contents = read_report(Path(report))
     if extract is not None:
         refuse_existing(Path(extract, name) for name in (PLAN, LOCK, OBSERVED))

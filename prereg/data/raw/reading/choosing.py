@@ -118,7 +118,7 @@ class Chooser:
         # A codebook lists the columns' names downwards, one to a row.
         if nearest.row > 0 and len(nearest.columns) == 1 and not _has_number(nearest):
             return False
-        if len(nearest.columns.keys() - {self.table.id_column}) > 0 and len(nearest.columns) > 1:
+        if len(nearest.columns) > 1:
             return True
         is_as_wide = len(nearest.headings) in self._widths
         return is_as_wide and (bool(nearest.columns) or _has_number(nearest))
